@@ -1,0 +1,33 @@
+cmake_minimum_required(VERSION 3.28)
+project(weir VERSION 0.1.0 LANGUAGES C CXX)
+
+set(CMAKE_CXX_STANDARD 23)
+set(CMAKE_CXX_STANDARD_REQUIRED ON)
+set(CMAKE_CXX_SCAN_FOR_MODULES OFF)
+set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
+set(CMAKE_COMPILE_WARNING_AS_ERROR ON)
+set(CMAKE_RUNTIME_OUTPUT_DIRECTORY ${CMAKE_BINARY_DIR})
+
+# Designated initialisers leave fields at their defaults on purpose. Fused multiply-add would change decimal answers.
+add_compile_options(-Wall -Wextra -Wpedantic -Wshadow -Wconversion -Wno-missing-field-initializers -ffp-contract=off)
+
+find_package(Threads REQUIRED)
+find_package(PkgConfig REQUIRED)
+find_package(Arrow REQUIRED)
+find_package(Parquet REQUIRED)
+find_package(AdbcDriverManager REQUIRED)
+find_package(CLI11 REQUIRED)
+find_package(FastFloat REQUIRED)
+find_package(fmt REQUIRED)
+find_package(GTest REQUIRED)
+find_package(ICU REQUIRED COMPONENTS uc)
+find_package(indicators REQUIRED)
+find_package(nlohmann_json REQUIRED)
+find_package(PCRE2 CONFIG REQUIRED COMPONENTS 8BIT)
+find_package(simdutf REQUIRED)
+find_package(utf8proc REQUIRED)
+pkg_check_modules(xxhash REQUIRED IMPORTED_TARGET libxxhash)
+
+add_subdirectory(src)
+enable_testing()
+add_subdirectory(tests)

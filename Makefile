@@ -1,0 +1,45 @@
+# Every target first creates the environment that it needs. PRESET is release, sanitize or sanitize-threads.
+PRESET ?= release
+BUILD := scripts/in-env environment.yml
+LINT := scripts/in-env environment-lint.yml
+BENCH := scripts/in-env bench/environment.yml
+SOURCES = $(shell find src tests -name '*.cpp' -o -name '*.hpp')
+
+.PHONY: build configure demo test lint format docs bench clean
+
+build: configure
+	$(BUILD) cmake --build --preset $(PRESET) --target weir
+	@[ $(PRESET) != release ] || ln -sf release/weir build/weir
+
+configure:
+	@$(BUILD) cmake --preset $(PRESET) --log-level=WARNING >/dev/null
+
+# The example has faults on purpose, so the status to expect is 1.
+demo: build
+	build/weir check examples/contacts/contacts.csv --rules examples/contacts/rules.csv \
+	  --expect 'Age >= 18' --expect 'unique(ID)' --key ID; [ $$? -eq 1 ]
+
+test: build
+	$(BUILD) cmake --build --preset $(PRESET)
+	$(BUILD) ctest --test-dir build/$(PRESET) --output-on-failure --no-tests=error --parallel
+
+lint: configure
+	@$(LINT) clang-format --dry-run --Werror $(SOURCES)
+	$(LINT) run-clang-tidy -quiet -hide-progress -p build/$(PRESET)
+	$(LINT) ruff format --check
+	$(LINT) ruff check
+	$(LINT) mypy
+
+format:
+	@$(LINT) clang-format -i $(SOURCES)
+	$(LINT) ruff format
+
+docs: build
+	build/weir functions --markdown >docs/functions.md
+
+# Takes arguments for the race, such as: make bench ARGS='rules --rows 1000000'
+bench: build
+	$(BENCH) python bench/race.py --weir build/weir $(ARGS)
+
+clean:
+	rm -rf build

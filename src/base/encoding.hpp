@@ -1,0 +1,22 @@
+#pragma once
+
+#include <string>
+
+#include "base/file.hpp"
+
+namespace weir {
+
+/// The text of a regular `file` as UTF-8: by its byte-order mark if it has one, else by `encoding` (empty for
+/// UTF-8). A UTF-8 file comes back as it is, unchecked and with any mark; any other as a temporary copy.
+[[nodiscard]] File as_utf8(File file, const std::string& encoding);
+
+/// `file`, or a temporary copy of it if it can be read only once.
+[[nodiscard]] File as_regular(File file);
+
+/// A whole program or job file as valid UTF-8, without its byte-order mark.
+[[nodiscard]] std::string read_text_file(const std::string& path, const std::string& encoding = {});
+
+inline constexpr std::string_view kUtf8Mark = "\xEF\xBB\xBF";
+inline constexpr const char* kEncodingHelp = "if the file is in another encoding, name it, such as --encoding windows-1252";
+
+}  // namespace weir

@@ -1,0 +1,71 @@
+#pragma once
+
+#include <cstdint>
+#include <filesystem>
+#include <span>
+#include <string>
+#include <string_view>
+
+namespace weir {
+
+/// An open file. Every failure is an Error that names it. Positioned reads and writes are safe from many threads.
+class File {
+ public:
+  /// Opens `path` for reading; "-" is standard input.
+  static File open(const std::string& path);
+  static File standard_output();
+  /// A file in TMPDIR that has no name, so it cannot outlive the process, however that ends.
+  static File temporary();
+  /// As temporary(), in `folder`; errors call it `name`.
+  static File unnamed(const std::filesystem::path& folder, std::string name);
+
+  File(File&& other) noexcept;
+  File& operator=(File&& other) noexcept;
+  File(const File&) = delete;
+  File& operator=(const File&) = delete;
+  ~File();
+
+  [[nodiscard]] const std::string& name() const { return name_; }
+  [[nodiscard]] int descriptor() const { return descriptor_; }
+  [[nodiscard]] std::uint64_t size() const;
+  /// False for pipes and terminals, which can be read only once, in order.
+  [[nodiscard]] bool is_regular() const;
+  /// Changes whenever the file is written to.
+  [[nodiscard]] std::int64_t modified() const;
+
+  /// Reads on from the current position; returns 0 at the end.
+  std::size_t read(std::span<char> into);
+  /// Fills `into`, or throws.
+  void read_at(std::uint64_t offset, std::span<char> into) const;
+  /// Writes at the current position.
+  void write(std::string_view bytes);
+  void write_at(std::uint64_t offset, std::string_view bytes) const;
+  /// Writes all that is left to read of `from`.
+  void copy_from(File& from);
+
+ private:
+  File(int descriptor, std::string name) : descriptor_(descriptor), name_(std::move(name)) {}
+  friend class OutputFile;
+
+  int descriptor_;
+  std::string name_;
+};
+
+/// A file that appears whole at publish(), or not at all.
+class OutputFile {
+ public:
+  explicit OutputFile(const std::string& path);
+
+  [[nodiscard]] File& file() { return file_; }
+  /// Replaces what was at the path, keeping its permissions.
+  void publish();
+
+ private:
+  std::filesystem::path target_;
+  File file_;
+};
+
+/// Throws if an output would replace one of the inputs, or another output.
+void refuse_overwrites(std::span<const std::string> inputs, std::span<const std::string> outputs);
+
+}  // namespace weir

@@ -1,0 +1,63 @@
+#pragma once
+
+#include <cstdint>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "base/allowance.hpp"
+#include "check/result.hpp"
+#include "functions/host.hpp"
+#include "lang/syntax.hpp"
+#include "table/sink.hpp"
+
+namespace weir {
+
+/// What a true rule says about a row.
+enum class Sense : std::uint8_t { kFailWhen, kExpect };
+
+/// What a row counts as when its rule gives NULL.
+enum class OnMissing : std::uint8_t { kUnknown, kFail, kPass };
+
+struct CheckSpec {
+  std::string name;
+  Code rule;
+  Sense sense = Sense::kExpect;
+  std::optional<Code> where;
+  /// Names in the rule, and the columns that they stand for.
+  std::vector<std::pair<std::string, std::string>> mappings;
+  OnMissing on_missing = OnMissing::kUnknown;
+  /// More failures than this fail the check; fewer, but more than `warn`, make it warn.
+  Allowance allow;
+  std::optional<Allowance> warn;
+  bool allow_empty = false;
+};
+
+struct CheckOutputs {
+  /// A row for each row and broken rule: the key, `rule_name` and, with `explain`, `reason` and `values`.
+  SinkOpener violations;
+  bool explain = false;
+  /// Each failing row, with `failed_rules`.
+  SinkOpener failed_rows;
+  SinkOpener passed_rows;
+};
+
+struct CheckRequest {
+  std::vector<CheckSpec> checks;
+  /// The columns that name a row. Without any, its number does.
+  std::vector<std::string> key;
+  Library library;
+  CheckOutputs outputs;
+  /// Text is '' where a cell is missing, as in SAS.
+  bool has_blank_text = false;
+  Session session;
+};
+
+/// Runs every check in one scan, or two where rows must be told whether their values are repeated. Throws a CodeError
+/// with all the mistakes in the request before reading any row. If a check ends in error, no output is published.
+[[nodiscard]] CheckReport check_table(const Source& table, const CheckRequest& request, const Resources& resources);
+
+/// The names that the rules need from a table, in order of first use.
+[[nodiscard]] std::vector<std::string> discover_columns(const std::vector<CheckSpec>& checks, const Library& library);
+
+}  // namespace weir

@@ -1,0 +1,57 @@
+#pragma once
+
+#include <deque>
+#include <memory>
+#include <optional>
+#include <vector>
+
+#include "check/check.hpp"
+#include "eval/bytecode.hpp"
+
+namespace weir {
+
+/// A rule or filter: one node of the plan if it is an expression, and otherwise bytecode.
+struct Predicate {
+  const Program* program = nullptr;
+  Plan::NodeId node = 0;
+  std::unique_ptr<const Bytecode> bytecode;
+};
+
+/// One `unique(...)` over the rows that one filter lets through.
+struct UniqueTest {
+  Plan::NodeId node = 0;
+  std::optional<std::size_t> filter;
+  std::vector<std::size_t> columns;
+};
+
+struct CompiledCheck {
+  const CheckSpec* spec = nullptr;
+  /// Positions in CompiledChecks::predicates.
+  std::size_t rule = 0;
+  std::optional<std::size_t> filter;
+  /// Positions in CompiledChecks::tests.
+  std::vector<std::size_t> tests;
+  /// It says only that its one test holds, so its counts follow from the index without a second pass.
+  bool is_only_unique = false;
+};
+
+/// The checks of a request, bound to a table. Shared by all threads.
+struct CompiledChecks {
+  /// Throws a CodeError with all the mistakes.
+  CompiledChecks(const Source& source, const CheckRequest& request);
+
+  /// The columns that these checks and all the tests read.
+  [[nodiscard]] std::vector<std::size_t> columns_for(const std::vector<std::size_t>& chosen) const;
+
+  const Source* table;
+  std::vector<std::size_t> key;
+  std::deque<Program> programs;
+  Plan plan;
+  std::vector<Predicate> predicates;
+  std::vector<UniqueTest> tests;
+  std::vector<CompiledCheck> checks;
+  /// A rule carries something from row to row, or writes to the log.
+  bool needs_one_thread = false;
+};
+
+}  // namespace weir

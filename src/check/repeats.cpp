@@ -1,0 +1,128 @@
+#include "check/repeats.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+
+#include "base/text.hpp"
+#include "table/key_index.hpp"
+
+namespace weir {
+namespace {
+
+/// Such a key is the text itself, which saves packing it.
+bool is_one_text(const Expr& call) { return call.arguments.size() == 1 && call.arguments[0].type == Type::kString; }
+
+std::vector<NamedValue> describe_key(const Expr& call, std::string_view key) {
+  std::vector<NamedValue> values;
+  const char* in = key.data();
+  for (const Expr& part : call.arguments) {
+    const Value value = is_one_text(call) ? Value::text(key) : unpack(in);
+    values.push_back(NamedValue::of(std::string(part.span.text()), value, part.field != nullptr ? *part.field : Field{}));
+  }
+  return values;
+}
+
+}  // namespace
+
+/// Works through partitions, for one thread.
+class RepeatedRows::Indexer {
+ public:
+  void index(const Expr& call, std::span<const Chunk> chunks, const ChunkStore& store, std::vector<std::atomic<std::uint64_t>>& marks) {
+    const auto mark = [&marks](std::uint64_t row) {
+      if (!marks.empty()) marks[row / 64].fetch_or(std::uint64_t{1} << (row % 64), std::memory_order_relaxed);
+    };
+    index_.clear();
+    keys_.clear();
+    repeated_.clear();
+    for (const Chunk& chunk : chunks) {
+      const bool stays = chunk.data != nullptr;
+      for_each_record(store.read(chunk, buffer_), [&](const KeyedRecord& record) {
+        const auto [id, is_new] = stays ? index_.insert(record.key, record.hash) : index_.insert_copy(record.key, record.hash);
+        if (is_new) {
+          keys_.push_back({record.row, 1});
+          return;
+        }
+        Occurrences& seen = keys_[id];
+        if (seen.count++ == 1) {
+          repeated_.push_back(id);
+          mark(seen.first_row);
+        }
+        mark(record.row);
+        seen.first_row = std::min(seen.first_row, record.row);
+      });
+    }
+    summarize(call);
+  }
+
+  Repeats counts;
+  std::vector<FailedRow> examples;
+
+ private:
+  struct Occurrences {
+    std::uint64_t first_row;
+    std::uint64_t count;
+  };
+
+  void summarize(const Expr& call) {
+    for (const std::uint32_t id : repeated_) {
+      const Occurrences& seen = keys_[id];
+      ++counts.values;
+      counts.rows += seen.count;
+      if (examples.size() == kMostExamples && examples.back().row <= seen.first_row) continue;
+      merge_examples(examples, {{.row = seen.first_row + 1, .values = describe_key(call, index_.key(id)), .reason = "in " + count_of(seen.count, "row")}});
+    }
+  }
+
+  KeyIndex index_;
+  std::vector<Occurrences> keys_;
+  std::vector<std::uint32_t> repeated_;
+  Bytes buffer_;
+};
+
+RepeatedRows::RepeatedRows(const Expr& call, const Partitions& keys, const ChunkStore& store, std::uint64_t rows, bool marks_rows, const Resources& resources)
+    : marks_(marks_rows ? (rows + 63) / 64 : 0) {
+  std::vector<Indexer> indexers(resources.threads);
+  for_each_partition(resources, [&](std::size_t thread, std::size_t partition) { indexers[thread].index(call, keys.chunks(partition), store, marks_); });
+  for (const Indexer& indexer : indexers) {
+    counts_.values += indexer.counts.values;
+    counts_.rows += indexer.counts.rows;
+    merge_examples(examples_, indexer.examples);
+  }
+}
+
+void UniqueKeys::supply(Evaluator& evaluator, const RepeatedRows* repeated) {
+  const Batch& batch = evaluator.batch();
+  const std::size_t count = batch.size;
+  Tag* const values = evaluator.supply(node_);
+  std::fill_n(values, count, Tag::kNull);
+  parts_.clear();
+  for (const Plan::NodeId argument : call_->arguments) {
+    const Tag* const tags = parts_.emplace_back(evaluator.evaluate(argument)).tags;
+    for (std::size_t row = 0; row < count; ++row) {
+      const Tag own = is_fault(tags[row]) ? tags[row] : Tag::kTrue;
+      values[row] = is_fault(values[row]) | (tags[row] == Tag::kNull) ? values[row] : own;
+    }
+  }
+  for (std::size_t row = 0; repeated != nullptr && row < count; ++row) {
+    if (repeated->contains(batch.first_row + row)) values[row] = Tag::kFalse;
+  }
+}
+
+void UniqueKeys::gather(Evaluator& evaluator, const Tag* filter, Partitions::Writer& keys) {
+  const Batch& batch = evaluator.batch();
+  const Tag* const values = evaluator.evaluate(node_).tags;
+  const bool is_text = is_one_text(*call_->expr);
+  for (std::size_t row = 0; row < batch.size; ++row) {
+    if (values[row] != Tag::kTrue || (filter != nullptr && filter[row] != Tag::kTrue)) continue;
+    if (is_text) {
+      keys.add(batch.first_row + row, parts_[0][row].as_text());
+      continue;
+    }
+    key_.clear();
+    for (const Cells part : parts_) add_to_key(key_, part[row]);
+    keys.add(batch.first_row + row, key_.view());
+  }
+}
+
+}  // namespace weir

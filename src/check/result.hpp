@@ -1,0 +1,100 @@
+#pragma once
+
+#include <cstdint>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "lang/diagnostic.hpp"
+#include "table/output.hpp"
+#include "table/source.hpp"
+
+namespace weir {
+
+/// In rising order of gravity.
+enum class Status : std::uint8_t { kPassed, kWarned, kEmpty, kFailed, kError };
+
+[[nodiscard]] std::string_view status_name(Status status);
+
+/// passed + failed + unknown + filtered is the number of rows. merge() is associative and commutative.
+struct Tally {
+  std::uint64_t passed = 0;
+  std::uint64_t failed = 0;
+  std::uint64_t unknown = 0;
+  std::uint64_t filtered = 0;
+  /// Part of `failed`.
+  std::uint64_t unreadable = 0;
+
+  void merge(const Tally& other);
+  [[nodiscard]] std::uint64_t judged() const { return passed + failed; }
+  /// 0 to 10; nothing if no row was judged.
+  [[nodiscard]] std::optional<double> score() const;
+  bool operator==(const Tally&) const = default;
+};
+
+/// A cell, for showing.
+struct NamedValue {
+  std::string name;
+  /// Nothing if it is missing.
+  std::optional<std::string> text;
+  bool is_text = false;
+
+  static NamedValue of(std::string name, Value cell, const Field& field);
+  /// "Age = 17", "Name = 'Bo'" or "Zip is missing".
+  [[nodiscard]] std::string describe() const;
+  bool operator==(const NamedValue&) const = default;
+};
+
+[[nodiscard]] std::string describe(const std::vector<NamedValue>& values);
+
+/// One of the first rows that failed, or one of the first values that are repeated.
+struct FailedRow {
+  /// Counting from 1. For a repeated value, its first row.
+  std::uint64_t row = 0;
+  std::vector<NamedValue> key;
+  std::vector<NamedValue> values;
+  /// Set where the values do not speak for themselves.
+  std::string reason;
+
+  bool operator==(const FailedRow&) const = default;
+};
+
+inline constexpr std::size_t kMostExamples = 3;
+
+/// Keeps the first kMostExamples by row.
+void merge_examples(std::vector<FailedRow>& into, const std::vector<FailedRow>& more);
+
+/// What `unique` found.
+struct Repeats {
+  std::uint64_t values = 0;
+  std::uint64_t rows = 0;
+
+  /// The rows that would have to go.
+  [[nodiscard]] std::uint64_t surplus() const { return rows - values; }
+  bool operator==(const Repeats&) const = default;
+};
+
+struct CheckResult {
+  std::string name;
+  Status status = Status::kPassed;
+  /// Whether the status lets the run succeed.
+  bool holds = true;
+  Tally tally;
+  std::optional<Repeats> repeats;
+  std::vector<FailedRow> examples;
+  /// For kError.
+  std::optional<Diagnostic> error;
+
+  bool operator==(const CheckResult&) const = default;
+};
+
+struct CheckReport {
+  std::vector<TableSummary> tables;
+  std::vector<CheckResult> checks;
+  std::vector<Written> outputs;
+
+  /// kPassed, kWarned, kFailed or kError.
+  [[nodiscard]] Status status() const;
+};
+
+}  // namespace weir

@@ -1,0 +1,35 @@
+#pragma once
+
+#include "check/judge.hpp"
+#include "table/output.hpp"
+#include "table/sequencer.hpp"
+
+namespace weir {
+
+/// Opens the violations, failed rows and passed rows that are wanted.
+[[nodiscard]] Outputs open_row_outputs(const CompiledChecks& compiled, const CheckOutputs& wanted);
+
+/// Writes the rows of those outputs, for one thread.
+class RowWriter {
+ public:
+  RowWriter(const CompiledChecks& compiled, const CheckOutputs& wanted) : compiled_(&compiled), wanted_(&wanted), all_columns_(compiled.table->all_columns()) {}
+
+  /// Call for the checks in order.
+  void note_failures(std::size_t check, const std::vector<std::uint32_t>& rows);
+  /// Writes the judge's batch, and forgets its failures.
+  void write(Judge& judge, Outbox& outbox);
+
+ private:
+  void write_violations(Judge& judge, std::size_t row, RowBlock& out) const;
+  void write_failed_row(const Batch& batch, std::size_t row, RowBlock& out);
+
+  const CompiledChecks* compiled_;
+  const CheckOutputs* wanted_;
+  std::vector<std::size_t> all_columns_;
+  /// For each row of the batch, the checks that it fails; and a bit for each row that fails any.
+  std::vector<std::vector<std::uint32_t>> broken_;
+  std::vector<std::uint64_t> failing_;
+  std::string names_;
+};
+
+}  // namespace weir

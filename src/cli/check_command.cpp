@@ -1,0 +1,160 @@
+#include <fmt/format.h>
+
+#include <map>
+
+#include "base/file.hpp"
+#include "base/text.hpp"
+#include "check/check.hpp"
+#include "check/rules_table.hpp"
+#include "cli/arguments.hpp"
+#include "cli/console.hpp"
+#include "io/open_sink.hpp"
+#include "io/open_table.hpp"
+#include "report/check_report.hpp"
+#include "report/json.hpp"
+
+namespace weir {
+namespace {
+
+using Text = const std::string&;
+
+class CheckCommand : public Command {
+ public:
+  [[nodiscard]] About about() const override {
+    return {"check", "Find every row of a table that breaks a rule",
+            "  weir check contacts.csv --fail-when 'missing(Phone) and missing(Email)' --expect 'Age >= 18' --expect 'unique(ID)'\n"
+            "  weir check contacts.csv --rules rules.csv --key ID --violations bad.csv --failed-rows rows.parquet\n"
+            "  weir check vendors.parquet --rules rules.csv --map Phone=tel --where \"Country == 'USA'\" --allow 1%"};
+  }
+
+  void declare(Options& options) override {
+    options.text("TABLE", "", "A file, or - for standard input", table_).required();
+    options.group("Rules (each may be repeated)");
+    options.add("--expect", "RULE", "True for a good row", [this](Text rule) { add_rule(rule, Sense::kExpect); }).repeated();
+    options.add("--fail-when", "RULE", "True for a bad row", [this](Text rule) { add_rule(rule, Sense::kFailWhen); }).repeated();
+    options.add("--rules", "TABLE", "Rules with the columns rule_name and rule; true for a bad row", [this](Text path) { add_rules(path); }).repeated();
+    options.add("--map", "NAME=COLUMN", "The column that a name in the rules stands for", [this](Text pair) { shared_.mappings.push_back(parse_pair(pair, "NAME=COLUMN")); }).repeated();
+    options.list("--udfs", "FILE", "Functions that the rules may call", udfs_);
+    options.group("Verdicts");
+    options.add("--where", "CONDITION", "Check only the rows for which this is true", [this](Text condition) { shared_.where = Code{"--where", condition}; });
+    options.add("--on-missing", "unknown|fail|pass", "What a row counts as when its rule gives NULL (default: unknown)",
+                [this](Text text) { shared_.on_missing = static_cast<OnMissing>(parse_choice(text, {"unknown", "fail", "pass"})); });
+    options.add("--allow", "N|P%", "Failures that each check may have and still pass", [this](Text text) { shared_.allow = Allowance::parse(text); });
+    options.flag("--allow-empty", "A check that judged no row passes", shared_.allow_empty);
+    options.group("Outputs (the extension chooses the format)");
+    options.list("--key", "COLUMN,...", "The columns that name a row (default: its number)", request_.key);
+    options.text("--violations", "FILE", "A row for each row and rule that it breaks", paths_["violations"]);
+    options.flag("--explain", "Add the reason and the values to the violations", request_.outputs.explain);
+    options.text("--failed-rows", "FILE", "Each failing row, whole, with the rules that it breaks", paths_["failed_rows"]);
+    options.text("--passed-rows", "FILE", "All the other rows", paths_["passed_rows"]);
+    options.flag("--raw", "Do not guard cells that a spreadsheet would run as formulas", raw_);
+    options.text("--junit", "FILE", "The results as JUnit XML", paths_["junit"]);
+    declare_reading(options, reading_);
+  }
+
+  int run(Console& console) override {
+    if (request_.checks.empty()) throw Error("there is nothing to check", "give a rule with --expect or --fail-when, or a table of them with --rules");
+    if (request_.outputs.explain && paths_["violations"].empty()) throw Error("--explain adds columns to --violations, which was not given");
+    for (CheckSpec& check : request_.checks) {
+      CheckSpec whole = shared_;
+      std::tie(whole.name, whole.rule, whole.sense) = std::tie(check.name, check.rule, check.sense);
+      check = std::move(whole);
+    }
+    request_.library = load_functions(udfs_);
+    request_.session = console_session(console);
+    const std::unique_ptr<Source> table = open_table(table_, reading_);
+    prepare_outputs(*table, console.resources);
+    std::optional<OutputFile> junit;
+    if (!paths_["junit"].empty()) junit.emplace(paths_["junit"]);
+
+    const CheckReport report = check_table(*table, request_, console.resources);
+    if (junit) {
+      junit->file().write(render_junit(report));
+      junit->publish();
+    }
+    console.print(console.json ? render_json(report) : render_terminal(report, console.output));
+    for (const Written& written : report.outputs) {
+      if (!console.json) console.print(render_written(written, paths_[written.what], console.output));
+    }
+    if (report.status() != Status::kError) return report.status() == Status::kFailed ? kExitFailed : kExitHolds;
+    explain_errors(report, console);
+    return kExitError;
+  }
+
+ private:
+  void add_rule(Text rule, Sense sense) {
+    if (find_invalid_utf8(rule)) throw Error("the rule is not valid UTF-8");
+    request_.checks.push_back({.name = std::string(trim(rule)), .rule = {sense == Sense::kExpect ? "--expect" : "--fail-when", rule}, .sense = sense});
+  }
+
+  void add_rules(Text path) {
+    inputs_.push_back(path);
+    std::ranges::move(read_rules(*open_table(path)), std::back_inserter(request_.checks));
+  }
+
+  void prepare_outputs(const Source& table, const Resources& resources) {
+    std::vector<std::string> outputs;
+    for (const auto& [what, path] : paths_) {
+      if (path == "-") throw Error("the report takes standard output, so outputs need the name of a file");
+      if (!path.empty()) outputs.push_back(path);
+    }
+    inputs_.insert(inputs_.end(), table.files().begin(), table.files().end());
+    inputs_.insert(inputs_.end(), udfs_.begin(), udfs_.end());
+    refuse_overwrites(inputs_, outputs);
+    const auto opener = [&](Text what, bool is_report) {
+      return paths_[what].empty() ? SinkOpener() : sink_opener(paths_[what], {.guards_formulas = is_report && !raw_}, resources);
+    };
+    request_.outputs.violations = opener("violations", true);
+    request_.outputs.failed_rows = opener("failed_rows", true);
+    request_.outputs.passed_rows = opener("passed_rows", false);
+  }
+
+  void explain_errors(const CheckReport& report, Console& console) const {
+    for (const CheckResult& check : report.checks) {
+      if (check.error && console.json) console.log(render_diagnostic(*check.error, console.errors));
+    }
+    const CheckOutputs& outputs = request_.outputs;
+    if (outputs.violations || outputs.failed_rows || outputs.passed_rows) console.log("No rows were written, because a check could not run.\n");
+  }
+
+  std::string table_;
+  ReadOptions reading_;
+  CheckRequest request_;
+  /// The settings that all checks have.
+  CheckSpec shared_;
+  std::vector<std::string> udfs_;
+  std::vector<std::string> inputs_;
+  std::map<std::string, std::string> paths_;
+  bool raw_ = false;
+};
+
+class DiscoverCommand : public Command {
+ public:
+  [[nodiscard]] About about() const override { return {"discover", "List the columns that a table of rules needs", "  weir discover rules.csv"}; }
+
+  void declare(Options& options) override {
+    options.text("RULES", "", "A table with the columns rule_name and rule", rules_).required();
+    options.list("--udfs", "FILE", "Functions that the rules may call", udfs_);
+    declare_reading(options, reading_);
+  }
+
+  int run(Console& console) override {
+    const std::vector<std::string> names = discover_columns(read_rules(*open_table(rules_, reading_)), load_functions(udfs_));
+    std::string lines;
+    for (const std::string& name : names) lines += printable(name) + '\n';
+    console.print(console.json ? render_required_json(names) : lines);
+    return kExitHolds;
+  }
+
+ private:
+  std::string rules_;
+  std::vector<std::string> udfs_;
+  ReadOptions reading_;
+};
+
+}  // namespace
+
+std::unique_ptr<Command> check_command() { return std::make_unique<CheckCommand>(); }
+std::unique_ptr<Command> discover_command() { return std::make_unique<DiscoverCommand>(); }
+
+}  // namespace weir

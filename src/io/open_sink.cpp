@@ -1,0 +1,41 @@
+#include "io/open_sink.hpp"
+
+#include <fmt/format.h>
+
+#include "base/error.hpp"
+#include "io/encoders.hpp"
+#include "table/fit_types.hpp"
+
+namespace weir {
+namespace {
+
+std::unique_ptr<Encoder> make_encoder(Format format, Schema schema, bool guards_formulas) {
+  switch (format) {
+    case Format::kCsv: return csv_encoder(std::move(schema), ',', guards_formulas);
+    case Format::kTsv: return csv_encoder(std::move(schema), '\t', guards_formulas);
+    case Format::kJsonLines: return json_encoder(std::move(schema), false);
+    case Format::kJson: return json_encoder(std::move(schema), true);
+    case Format::kParquet: return parquet_encoder(std::move(schema));
+  }
+  return nullptr;
+}
+
+}  // namespace
+
+SinkOpener sink_opener(const std::string& path, WriteOptions options, const Resources& resources) {
+  if (!options.format) options.format = path == "-" ? Format::kCsv : format_of_path(path);
+  if (!options.format) {
+    throw Error(fmt::format("cannot tell from its name which format {} should have", path), "end the name in .csv, .tsv, .parquet, .jsonl or .json");
+  }
+  if (path != "-") (void)OutputFile(path);
+
+  const Format format = *options.format;
+  SinkOpener open = [path, format, guards = options.guards_formulas, threads = resources.threads](Schema schema) -> std::unique_ptr<Sink> {
+    if (schema.empty()) throw Error("the output would have no columns");
+    return std::make_unique<EncodingSink>(path, make_encoder(format, std::move(schema), guards), threads);
+  };
+  if (format == Format::kCsv || format == Format::kTsv) return open;
+  return [open](Schema schema) { return fit_types(std::move(schema), open); };
+}
+
+}  // namespace weir

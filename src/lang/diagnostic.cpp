@@ -1,0 +1,55 @@
+#include "lang/diagnostic.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+
+namespace weir {
+namespace {
+
+constexpr std::size_t kMostDiagnostics = 100;
+
+}  // namespace
+
+std::size_t Span::line() const {
+  const auto breaks = std::ranges::count(std::string_view(code->text).substr(0, begin), '\n');
+  return std::max<std::size_t>(code->first_line, 1) + static_cast<std::size_t>(breaks);
+}
+
+std::string Span::place() const {
+  return code->first_line == 0 && !code->text.contains('\n') ? code->origin : fmt::format("{}, line {}", code->origin, line());
+}
+
+Diagnostic Diagnostic::at(const Span& span, std::string message, std::string help) {
+  const std::string& text = span.code->text;
+  const std::size_t line_start = span.begin == 0 ? 0 : text.rfind('\n', span.begin - 1) + 1;
+  const std::size_t line_end = std::min(text.find_first_of("\r\n", span.begin), text.size());
+  const std::size_t end = std::min<std::size_t>(span.end, line_end);
+  return {.message = std::move(message),
+          .help = std::move(help),
+          .place = span.place(),
+          .line = span.line(),
+          .before = text.substr(line_start, span.begin - line_start),
+          .marked = text.substr(span.begin, end - span.begin),
+          .after = text.substr(end, line_end - end)};
+}
+
+void Diagnostics::add(Diagnostic diagnostic) {
+  ++count_;
+  if (all_.size() < kMostDiagnostics && !std::ranges::contains(all_, diagnostic)) all_.push_back(std::move(diagnostic));
+}
+
+void Diagnostics::add(const Span& span, std::string message, std::string help) {
+  add(all_.size() < kMostDiagnostics ? Diagnostic::at(span, std::move(message), std::move(help)) : Diagnostic{});
+}
+
+void Diagnostics::throw_if_any() const {
+  if (!all_.empty()) throw CodeError(all_);
+}
+
+std::vector<Diagnostic> diagnostics_of(const Error& error) {
+  const auto* const located = dynamic_cast<const CodeError*>(&error);
+  return located != nullptr ? located->diagnostics() : std::vector{Diagnostic::of(error)};
+}
+
+}  // namespace weir

@@ -1,0 +1,44 @@
+#include <algorithm>
+#include <csignal>
+#include <iostream>
+#include <new>
+
+#include "cli/command.hpp"
+#include "cli/console.hpp"
+#include "report/json.hpp"
+
+namespace weir {
+namespace {
+
+int report_failure(Console& console, const std::vector<Diagnostic>& errors) {
+  for (const Diagnostic& error : errors) console.log(render_diagnostic(error, console.errors));
+  if (console.json) std::cout << render_errors_json(errors) << std::flush;
+  return kExitError;
+}
+
+int run(int count, char** arguments) {
+  Console console;
+  // Known before the options are parsed, so that a mistake in them is reported as JSON too.
+  console.json = std::ranges::contains(std::span(arguments, static_cast<std::size_t>(count)), std::string_view("--json"));
+  try {
+    std::vector<std::unique_ptr<Command>> commands;
+    for (const auto make : {check_command, discover_command, functions_command}) commands.push_back(make());
+    Command* const command = parse_command_line(count, arguments, commands, console);
+    return command == nullptr ? kExitHolds : command->run(console);
+  } catch (const Error& error) {
+    return report_failure(console, diagnostics_of(error));
+  } catch (const std::bad_alloc&) {
+    return report_failure(console, {{.message = "out of memory", .help = "lower --memory or --threads, so that more goes to temporary files"}});
+  } catch (const std::exception& failure) {
+    return report_failure(console, {{.message = failure.what()}});
+  }
+}
+
+}  // namespace
+}  // namespace weir
+
+// No signal needs a handler: unfinished outputs and temporary files have no names, so they end with the process.
+int main(int count, char** arguments) {
+  (void)std::signal(SIGXFSZ, SIG_IGN);  // A limit on file size is then an error like any other full disk.
+  return weir::run(count, arguments);
+}

@@ -1,0 +1,66 @@
+#include "report/json.hpp"
+
+#include "base/text.hpp"
+#include "report/json_parts.hpp"
+
+namespace weir {
+namespace {
+
+Json cells_json(const std::vector<NamedValue>& values) {
+  Json cells = Json::object();
+  for (const NamedValue& value : values) cells[value.name] = value.text;
+  return cells;
+}
+
+Json example_json(const FailedRow& example) {
+  Json json = {{"row", example.row}};
+  if (!example.key.empty()) json["key"] = cells_json(example.key);
+  json["values"] = cells_json(example.values);
+  if (!example.reason.empty()) json["reason"] = example.reason;
+  return json;
+}
+
+Json check_json(const CheckResult& check) {
+  const Tally& tally = check.tally;
+  Json json = {{"name", check.name},       {"status", status_name(check.status)}, {"passed", tally.passed},         {"failed", tally.failed},
+               {"unknown", tally.unknown}, {"filtered", tally.filtered},          {"unreadable", tally.unreadable}, {"score", tally.score()}};
+  if (check.repeats) json["repeats"] = {{"values", check.repeats->values}, {"rows", check.repeats->rows}, {"surplus", check.repeats->surplus()}};
+  if (!check.examples.empty()) json["examples"] = json_list(check.examples, example_json);
+  if (check.error) json["error"] = json_of(*check.error);
+  return json;
+}
+
+}  // namespace
+
+std::string dump(const Json& json) { return json.dump(2, ' ', false, Json::error_handler_t::replace) + '\n'; }
+
+Json json_of(const Diagnostic& diagnostic) {
+  Json json = {{"message", diagnostic.message}};
+  if (!diagnostic.help.empty()) json["help"] = diagnostic.help;
+  if (diagnostic.place.empty()) return json;
+  json.update({{"place", diagnostic.place}, {"line", diagnostic.line}, {"column", count_characters(diagnostic.before) + 1}, {"text", diagnostic.marked}});
+  return json;
+}
+
+Json json_of(const TableSummary& table) {
+  Json json = {{"name", table.name}, {"rows", table.read.rows}, {"malformed", table.read.malformed}, {"skipped", table.read.skipped}};
+  if (table.read.malformed == 0) return json;
+  json["malformed_lines"] = json_list(table.read.listed, [](const Malformed& record) {
+    return Json{{"file", record.file}, {"line", record.line}, {"reason", record.reason}, {"text", record.text}};
+  });
+  return json;
+}
+
+Json json_of(const Written& written) { return {{"name", written.what}, {"rows", written.rows}, {"guarded_cells", written.guarded_cells}}; }
+
+std::string render_json(const CheckReport& report) {
+  Json json = {{"status", status_name(report.status())}, {"tables", json_list(report.tables)}, {"checks", json_list(report.checks, check_json)}};
+  if (!report.outputs.empty()) json["outputs"] = json_list(report.outputs);
+  return dump(json);
+}
+
+std::string render_errors_json(const std::vector<Diagnostic>& errors) { return dump({{"status", "error"}, {"errors", json_list(errors)}}); }
+
+std::string render_required_json(const std::vector<std::string>& names) { return dump({{"required", names}}); }
+
+}  // namespace weir

@@ -1,0 +1,122 @@
+#include "table/fit_types.hpp"
+
+#include <algorithm>
+#include <set>
+
+#include "base/date.hpp"
+#include "base/date_spelling.hpp"
+#include "base/text.hpp"
+#include "table/spool.hpp"
+
+namespace weir {
+namespace {
+
+enum Seen : std::uint16_t {
+  kInteger = 1,
+  kLongInteger = 2,
+  kReal = 4,
+  kDay = 8,
+  kTime = 16,
+  kInstant = 32,
+  kBoolean = 64,
+  kOther = 128,
+};
+
+Seen classify_date(Value date, Value cell, const Field& field) {
+  const bool has_clock = cell.tag == Tag::kText && cell.as_text().contains(':');
+  if (has_clock ? read_date_spelling(cell.as_text()).has_offset : field.date_form == DateForm::kInstant) return kInstant;
+  return has_clock || time_of_day(date.as_date()) != 0 ? kTime : kDay;
+}
+
+class FittingSink : public Sink {
+ public:
+  FittingSink(Schema schema, SinkOpener typed) : spool_("the output", std::move(schema)), open_(std::move(typed)) {
+    for (const std::size_t column : spool_.all_columns()) {
+      const Field& field = spool_.field(column);
+      fits_.push_back(TypeFit::is_needed(field) ? std::optional<TypeFit>(field) : std::nullopt);
+    }
+  }
+
+  void write(RowBlock block) override {
+    const char* in = block.bytes.view().data();
+    for (std::size_t row = 0; row < block.rows; ++row) {
+      for (std::optional<TypeFit>& fit : fits_) {
+        const Value cell = unpack(in);
+        if (fit) fit->add(cell);
+      }
+    }
+    spool_.append(block);
+  }
+
+  void finish() override {
+    Schema fitted;
+    for (std::optional<TypeFit>& fit : fits_) fitted.push_back(fit ? fit->fitted() : spool_.field(fitted.size()));
+    typed_ = open_(std::move(fitted));
+    spool_.replay(*typed_);
+    typed_->finish();
+  }
+
+  void publish() override { typed_->publish(); }
+
+ private:
+  Spool spool_;
+  SinkOpener open_;
+  std::vector<std::optional<TypeFit>> fits_;
+  std::unique_ptr<Sink> typed_;
+};
+
+}  // namespace
+
+bool TypeFit::is_needed(const Field& field) {
+  return field.is_kept_as_text() || field.type == Type::kAny || (field.type == Type::kNumber && field.precision == 0);
+}
+
+void TypeFit::add(Value cell) {
+  if (cell.is_null() || (seen_ & kOther) != 0) return;
+  arena_.clear();
+  const Value meant = reader_.meaning(cell, arena_);
+  switch (meant.tag) {
+    case Tag::kInteger: seen_ |= fits_double(meant) ? kInteger : kLongInteger; break;
+    case Tag::kReal: seen_ |= kReal; break;
+    case Tag::kDate: seen_ |= classify_date(meant, cell, reader_.field()); break;
+    default: seen_ |= is_boolean(meant.tag) ? kBoolean : kOther;
+  }
+}
+
+void TypeFit::merge(const TypeFit& other) { seen_ |= other.seen_; }
+
+Field TypeFit::fitted() const {
+  const auto only = [this](unsigned allowed) { return (seen_ & ~allowed) == 0; };
+  Field field = reader_.field();
+  Type type = Type::kString;
+  if (seen_ == 0) {
+    type = is_numeric(field.kind) ? Type::kReal : (field.kind == Type::kAny ? Type::kString : field.kind);
+  } else if (only(kInteger | kLongInteger)) {
+    type = Type::kInteger;
+  } else if (only(kInteger | kReal)) {
+    type = Type::kReal;
+  } else if (only(kBoolean)) {
+    type = Type::kBoolean;
+  } else if (only(kInstant) || only(kDay | kTime)) {
+    type = Type::kDate;
+    field.date_form = only(kInstant) ? DateForm::kInstant : (only(kDay) ? DateForm::kDay : DateForm::kTime);
+  }
+  field.type = field.kind = type;
+  return field;
+}
+
+Schema with_distinct_names(Schema schema) {
+  std::set<std::string> taken;
+  for (Field& field : schema) {
+    if (!taken.insert(name_key(field.name)).second) field.name = unused_name(schema, field.name);
+  }
+  return schema;
+}
+
+std::unique_ptr<Sink> fit_types(Schema schema, const SinkOpener& typed) {
+  schema = with_distinct_names(std::move(schema));
+  if (std::ranges::none_of(schema, TypeFit::is_needed)) return typed(std::move(schema));
+  return std::make_unique<FittingSink>(std::move(schema), typed);
+}
+
+}  // namespace weir

@@ -1,0 +1,48 @@
+#include "table/parallel_scan.hpp"
+
+#include <array>
+
+namespace weir {
+
+ReadSummary scan_in_parallel(const Source& source, const ScanRequest& request, const Resources& resources,
+                             std::span<Sink* const> sinks, const BatchConsumer& consume) {
+  const std::unique_ptr<Scan> scan = source.scan(request, resources);
+  Sequencer sequencer(sinks);
+  run_in_parallel(resources.threads, [&](std::size_t thread) {
+    // A failure to claim a part comes after every part that was claimed.
+    constexpr std::size_t kUnclaimed = SIZE_MAX;
+    std::size_t part = kUnclaimed;
+    try {
+      const std::unique_ptr<Reader> reader = scan->reader();
+      Outbox outbox(sequencer);
+      while (!sequencer.abandoned(kUnclaimed)) {
+        part = kUnclaimed;
+        part = reader->next_part().value_or(kUnclaimed);
+        if (part == kUnclaimed) return;
+        if (thread == 0 && resources.progress) resources.progress(scan->progress());
+        outbox.open(part);
+        while (const Batch* const batch = reader->next_batch()) {
+          if (sequencer.abandoned(part)) return;
+          consume(thread, *batch, outbox);
+          outbox.relieve();
+        }
+        outbox.close();
+      }
+    } catch (...) {
+      sequencer.fail(part, std::current_exception());
+    }
+  });
+  sequencer.rethrow();
+  return scan->summary();
+}
+
+ReadSummary copy_rows(const Source& source, const std::vector<std::size_t>& columns, const Resources& resources, Sink& sink) {
+  return scan_in_parallel(source, {.columns = columns, .stop_at_malformed = true}, resources, std::array{&sink},
+                          [&](std::size_t /*thread*/, const Batch& batch, Outbox& outbox) {
+                            RowBlock& out = outbox[0];
+                            for (std::size_t row = 0; row < batch.size; ++row) out.add(batch, columns, row);
+                            out.rows += batch.size;
+                          });
+}
+
+}  // namespace weir

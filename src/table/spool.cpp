@@ -1,0 +1,77 @@
+#include "table/spool.hpp"
+
+#include "table/counted_scan.hpp"
+
+namespace weir {
+namespace {
+
+constexpr std::size_t kSpoolMemory = std::size_t{32} << 20;
+
+class SpoolSink : public Sink {
+ public:
+  explicit SpoolSink(Spool& spool) : spool_(&spool) {}
+  void write(RowBlock block) override { spool_->append(block); }
+
+ private:
+  Spool* spool_;
+};
+
+}  // namespace
+
+class Spool::SpoolScan : public CountedScan {
+ public:
+  SpoolScan(const Spool& spool, std::size_t batch_rows)
+      : CountedScan(spool.parts_.size(), spool.rows_), spool_(&spool), batch_rows_(batch_rows) {}
+
+  std::unique_ptr<Reader> reader() override { return std::make_unique<SpoolReader>(*this); }
+
+ private:
+  class SpoolReader : public Reader {
+   public:
+    explicit SpoolReader(SpoolScan& scan) : scan_(&scan), unpacker_(scan.spool_->column_names().size()) {}
+
+    std::optional<std::size_t> next_part() override {
+      const auto claimed = scan_->claim();
+      if (claimed) {
+        const Part& part = scan_->spool_->parts_[*claimed];
+        unpacker_.start(scan_->spool_->store_.read(part.chunk, buffer_), part.first_row);
+      }
+      return claimed;
+    }
+
+    const Batch* next_batch() override { return unpacker_.next(scan_->batch_rows_); }
+
+   private:
+    SpoolScan* scan_;
+    Bytes buffer_;
+    Unpacker unpacker_;
+  };
+
+  const Spool* spool_;
+  std::size_t batch_rows_;
+};
+
+Spool::Spool(std::string name, Schema schema) : Source(std::move(name)), store_(kSpoolMemory) { set_schema(std::move(schema)); }
+
+void Spool::append(const RowBlock& block) {
+  if (block.rows == 0) return;
+  parts_.push_back({store_.keep(block.bytes.view()), rows_, block.rows});
+  rows_ += block.rows;
+}
+
+std::unique_ptr<Sink> Spool::sink() { return std::make_unique<SpoolSink>(*this); }
+
+std::unique_ptr<Scan> Spool::scan(const ScanRequest& /*request*/, const Resources& resources) const {
+  return std::make_unique<SpoolScan>(*this, resources.batch_rows);
+}
+
+void Spool::replay(Sink& sink) const {
+  Bytes buffer;
+  for (const Part& part : parts_) {
+    RowBlock block{.rows = part.rows};
+    block.bytes.append(store_.read(part.chunk, buffer));
+    sink.write(std::move(block));
+  }
+}
+
+}  // namespace weir

@@ -1,0 +1,43 @@
+#pragma once
+
+#include <memory>
+#include <string>
+#include <vector>
+
+#include "table/chunk_store.hpp"
+#include "table/sink.hpp"
+#include "table/source.hpp"
+
+namespace weir {
+
+/// A table that is written once and then read like any other, with its types intact. Beyond a small, fixed amount
+/// of memory it lives in a temporary file.
+class Spool : public Source {
+ public:
+  Spool(std::string name, Schema schema);
+
+  void append(const RowBlock& block);
+  /// A sink that appends here.
+  [[nodiscard]] std::unique_ptr<Sink> sink();
+
+  [[nodiscard]] std::unique_ptr<Scan> scan(const ScanRequest& request, const Resources& resources) const override;
+  [[nodiscard]] std::optional<std::uint64_t> known_rows() const override { return rows_; }
+
+  /// Writes all the rows to `sink`, block by block as they came.
+  void replay(Sink& sink) const;
+
+ private:
+  class SpoolScan;
+
+  struct Part {
+    Chunk chunk;
+    std::uint64_t first_row = 0;
+    std::size_t rows = 0;
+  };
+
+  ChunkStore store_;
+  std::vector<Part> parts_;
+  std::uint64_t rows_ = 0;
+};
+
+}  // namespace weir
