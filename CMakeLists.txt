@@ -29,5 +29,4 @@ find_package(utf8proc REQUIRED)
 pkg_check_modules(xxhash REQUIRED IMPORTED_TARGET libxxhash)
 
 add_subdirectory(src)
-enable_testing()
 add_subdirectory(tests)

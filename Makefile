@@ -1,6 +1,7 @@
 # Every target first creates the environment that it needs. PRESET is release, sanitize or sanitize-threads.
 PRESET ?= release
 BUILD := scripts/in-env environment.yml
+TEST := scripts/in-env environment-test.yml
 LINT := scripts/in-env environment-lint.yml
 BENCH := scripts/in-env bench/environment.yml
 SOURCES = $(shell find src tests -name '*.cpp' -o -name '*.hpp')
@@ -11,17 +12,23 @@ build: configure
 	$(BUILD) cmake --build --preset $(PRESET) --target weir
 	@[ $(PRESET) != release ] || ln -sf release/weir build/weir
 
-configure:
-	@$(BUILD) cmake --preset $(PRESET) --log-level=WARNING >/dev/null
+configure: build/$(PRESET)/environment.yml
+
+# Another environment has another compiler, which CMake's cache would not notice.
+build/$(PRESET)/environment.yml: environment.yml
+	$(BUILD) cmake --preset $(PRESET) --fresh --log-level=WARNING >/dev/null
+	@cp $< $@
 
 # The example has faults on purpose, so the status to expect is 1.
 demo: build
 	build/weir check examples/contacts/contacts.csv --rules examples/contacts/rules.csv \
 	  --expect 'Age >= 18' --expect 'unique(ID)' --key ID; [ $$? -eq 1 ]
 
+# Takes arguments for pytest, such as: make test ARGS='-k diff'
 test: build
 	$(BUILD) cmake --build --preset $(PRESET)
-	$(BUILD) ctest --test-dir build/$(PRESET) --output-on-failure --no-tests=error --parallel
+	build/$(PRESET)/engine_tests --gtest_brief=1
+	WEIR=build/$(PRESET)/weir $(TEST) pytest --numprocesses auto $(ARGS)
 
 lint: configure
 	@$(LINT) clang-format --dry-run --Werror $(SOURCES)

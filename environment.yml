@@ -13,6 +13,13 @@ dependencies:
   - libparquet=25.0.0
   - libadbc-driver-manager=1.10.0
   - libduckdb=1.5.1
+  - libadbc-driver-postgresql=0.11.0
+  - libsqlite=3.54.1
+  - readstat=1.1.9
+  - minizip=4.2.2
+  - expat=2.8.5
+  - yaml-cpp=0.8.0
+  - libcurl=8.23.0
   - pcre2=10.47
   - fast_float=8.1.0
   - xxhash=0.8.3

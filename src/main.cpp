@@ -19,7 +19,8 @@ int report_failure(Console& console, const std::vector<Diagnostic>& errors) {
 int run(int count, char** arguments) {
   Console console;
   // Known before the options are parsed, so that a mistake in them is reported as JSON too.
-  console.json = std::ranges::contains(std::span(arguments, static_cast<std::size_t>(count)), std::string_view("--json"));
+  console.json =
+      std::ranges::contains(std::span(arguments, static_cast<std::size_t>(count)), std::string_view("--json"));
   try {
     std::vector<std::unique_ptr<Command>> commands;
     for (const auto make : {check_command, discover_command, functions_command}) commands.push_back(make());
@@ -28,7 +29,9 @@ int run(int count, char** arguments) {
   } catch (const Error& error) {
     return report_failure(console, diagnostics_of(error));
   } catch (const std::bad_alloc&) {
-    return report_failure(console, {{.message = "out of memory", .help = "lower --memory or --threads, so that more goes to temporary files"}});
+    return report_failure(console,
+                          {{.message = "out of memory",
+                            .help = "lower --memory or --threads, so that more goes to temporary files"}});
   } catch (const std::exception& failure) {
     return report_failure(console, {{.message = failure.what()}});
   }

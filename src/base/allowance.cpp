@@ -21,7 +21,8 @@ Allowance Allowance::parse(std::string_view text) {
 }
 
 bool Allowance::covers(std::uint64_t bad, std::uint64_t total) const {
-  return is_percentage ? static_cast<double>(bad) * 100 <= multiply_reals(amount, static_cast<double>(total)) : static_cast<double>(bad) <= amount;
+  return is_percentage ? static_cast<double>(bad) * 100 <= multiply_reals(amount, static_cast<double>(total))
+                       : static_cast<double>(bad) <= amount;
 }
 
 std::string Allowance::text() const { return fmt::format("{}{}", amount, is_percentage ? "%" : ""); }

@@ -76,7 +76,8 @@ struct Fixed {
 
 /// Both numbers in the same unit, if either needs it and both fit.
 std::optional<std::pair<Fixed, Fixed>> align_long(Value a, Value b) {
-  if ((fits_double(a) && fits_double(b)) || std::isinf(to_double(a)) || std::isinf(to_double(b))) return std::nullopt;
+  if ((fits_double(a) && fits_double(b)) || std::isinf(to_double(a)) || std::isinf(to_double(b)))
+    return std::nullopt;
   const Digits left = Digits::of(a);
   const Digits right = Digits::of(b);
   const std::int64_t exponent = std::min({left.exponent, right.exponent, std::int64_t{0}});
@@ -88,7 +89,8 @@ std::optional<std::pair<Fixed, Fixed>> align_long(Value a, Value b) {
 Value round_digits(Digits number, std::int64_t places, Rounding rounding, Arena& arena) {
   const std::int64_t kept = std::ssize(number.digits) + number.exponent + places;
   bool grows = (rounding == Rounding::kUp) != number.negative;
-  if (rounding == Rounding::kHalfAwayFromZero) grows = kept >= 0 && number.digits[static_cast<std::size_t>(kept)] >= '5';
+  if (rounding == Rounding::kHalfAwayFromZero)
+    grows = kept >= 0 && number.digits[static_cast<std::size_t>(kept)] >= '5';
   number.digits = "0" + number.digits.substr(0, static_cast<std::size_t>(std::max<std::int64_t>(kept, 0)));
   for (auto digit = number.digits.rbegin(); grows; ++digit) {
     grows = *digit == '9';
@@ -108,7 +110,8 @@ double add_reals(double a, double b) {
 double multiply_reals(double a, double b) { return snap(a * b); }
 
 Value add_mixed(Value a, Value b, Arena& arena) {
-  if (const auto pair = align_long(a, b)) return Fixed{pair->first.units + pair->second.units, pair->first.exponent}.value(arena);
+  if (const auto pair = align_long(a, b))
+    return Fixed{pair->first.units + pair->second.units, pair->first.exponent}.value(arena);
   return real_or_null(add_reals(to_double(a), to_double(b)));
 }
 
@@ -124,7 +127,8 @@ Value multiply_mixed(Value a, Value b, Arena& arena) {
 
 Value negate(Value number, Arena& arena) {
   if (number.tag == Tag::kReal) return Value::real(-number.as_real());
-  if (number.tag == Tag::kInteger) return number.as_integer() == INT64_MIN ? Value{} : Value::integer(-number.as_integer());
+  if (number.tag == Tag::kInteger)
+    return number.as_integer() == INT64_MIN ? Value{} : Value::integer(-number.as_integer());
   Digits digits = Digits::of(number);
   digits.negative = !digits.negative;
   return arena.keep(parse_number(digits.text()));
@@ -147,7 +151,8 @@ Value remainder_mixed(Value a, Value b, Arena& arena) {
   const Value dividend = round_number(a, 0, Rounding::kDown, arena);
   const auto divisor = truncate_number(round_number(b, 0, Rounding::kDown, arena));
   if (!divisor || *divisor == 0 || (a.tag == Tag::kReal && std::isinf(a.as_real()))) return {};
-  if (const auto n = truncate_number(dividend)) return remainder(Value::integer(*n), Value::integer(*divisor), arena);
+  if (const auto n = truncate_number(dividend))
+    return remainder(Value::integer(*n), Value::integer(*divisor), arena);
   // Long division, so that a check digit such as an IBAN's `% 97` works at any length.
   Digits number = Digits::of(dividend);
   number.digits.append(static_cast<std::size_t>(number.exponent), '0');
@@ -172,7 +177,8 @@ Value round_number(Value number, std::int64_t places, Rounding rounding, Arena& 
     }
   }
   const Digits digits = Digits::of(number);
-  return digits.digits.empty() || digits.exponent >= -places ? number : round_digits(digits, places, rounding, arena);
+  return digits.digits.empty() || digits.exponent >= -places ? number
+                                                             : round_digits(digits, places, rounding, arena);
 }
 
 }  // namespace weir

@@ -20,7 +20,9 @@ namespace weir {
 [[nodiscard]] Value divide(Value a, Value b);
 [[nodiscard]] Value remainder_mixed(Value a, Value b, Arena& arena);
 
-[[nodiscard]] inline bool both_integers(Value a, Value b) { return a.tag == Tag::kInteger && b.tag == Tag::kInteger; }
+[[nodiscard]] inline bool both_integers(Value a, Value b) {
+  return a.tag == Tag::kInteger && b.tag == Tag::kInteger;
+}
 
 [[nodiscard]] inline Value add(Value a, Value b, Arena& arena) {
   if (!both_integers(a, b)) return add_mixed(a, b, arena);
@@ -34,7 +36,8 @@ namespace weir {
     return opposite.is_null() ? opposite : add_mixed(a, opposite, arena);
   }
   std::int64_t difference = 0;
-  return __builtin_sub_overflow(a.as_integer(), b.as_integer(), &difference) ? Value{} : Value::integer(difference);
+  return __builtin_sub_overflow(a.as_integer(), b.as_integer(), &difference) ? Value{}
+                                                                             : Value::integer(difference);
 }
 
 [[nodiscard]] inline Value multiply(Value a, Value b, Arena& arena) {
@@ -52,7 +55,8 @@ namespace weir {
 
 enum class Rounding : std::uint8_t { kDown, kUp, kHalfAwayFromZero };
 
-/// Rounds the decimal that `number` stands for, so 2.675 to two places is 2.68. Negative places round left of the point.
+/// Rounds the decimal that `number` stands for, so 2.675 to two places is 2.68. Negative places round left of the
+/// point.
 [[nodiscard]] Value round_number(Value number, std::int64_t places, Rounding rounding, Arena& arena);
 
 }  // namespace weir

@@ -37,7 +37,8 @@ constexpr std::array<Token, 10> kTokens = {{{"YYYY", &Civil::year, 4},
                                             {"ms", &Civil::micro, 3}}};
 
 const Token* token_at(std::string_view pattern) {
-  const auto* const found = std::ranges::find_if(kTokens, [pattern](const Token& t) { return pattern.starts_with(t.text); });
+  const auto* const found =
+      std::ranges::find_if(kTokens, [pattern](const Token& t) { return pattern.starts_with(t.text); });
   return found == kTokens.end() ? nullptr : found;
 }
 
@@ -88,7 +89,8 @@ Civil Civil::of(std::int64_t date) {
 }
 
 std::optional<std::int64_t> Civil::date() const {
-  if (year < 1 || year > 9999 || month > 12 || day > 31 || hour > 23 || minute > 59 || second > 59) return std::nullopt;
+  if (year < 1 || year > 9999 || month > 12 || day > 31 || hour > 23 || minute > 59 || second > 59)
+    return std::nullopt;
   const auto calendar_day = std::chrono::year(year) / month / day;
   if (!calendar_day.ok()) return std::nullopt;
   const std::int64_t days = std::chrono::sys_days(calendar_day).time_since_epoch().count();
@@ -105,7 +107,9 @@ int month_number(std::string_view name) {
   return 0;
 }
 
-double day_number(std::int64_t date) { return (static_cast<double>(date) - static_cast<double>(kDayZero)) / kMicrosPerDay; }
+double day_number(std::int64_t date) {
+  return (static_cast<double>(date) - static_cast<double>(kDayZero)) / kMicrosPerDay;
+}
 
 std::optional<std::int64_t> add_days(std::int64_t date, double days) {
   if (!is_valid_date(date) || !(std::abs(days) < 1e7)) return std::nullopt;

@@ -5,8 +5,8 @@
 #include <string>
 #include <string_view>
 
-// The calendar, and dates as text by a stated pattern. A date is microseconds since 1970-01-01. Those that are read from text or
-// computed lie in years 1 to 9999; typed files may hold any.
+// The calendar, and dates as text by a stated pattern. A date is microseconds since 1970-01-01. Those that are
+// read from text or computed lie in years 1 to 9999; typed files may hold any.
 
 namespace weir {
 
@@ -17,7 +17,9 @@ inline constexpr std::int64_t kLastDate = (2'932'897 * kMicrosPerDay) - 1;
 
 constexpr bool is_valid_date(std::int64_t date) { return date >= kFirstDate && date <= kLastDate; }
 
-constexpr std::int64_t time_of_day(std::int64_t date) { return ((date % kMicrosPerDay) + kMicrosPerDay) % kMicrosPerDay; }
+constexpr std::int64_t time_of_day(std::int64_t date) {
+  return ((date % kMicrosPerDay) + kMicrosPerDay) % kMicrosPerDay;
+}
 
 struct Civil {
   int year = 1970;

@@ -66,11 +66,14 @@ class DateScanner {
     return rest_.size() < before;
   }
 
-  [[nodiscard]] std::string_view letters() const { return {rest_.begin(), std::ranges::find_if_not(rest_, is_ascii_letter)}; }
+  [[nodiscard]] std::string_view letters() const {
+    return {rest_.begin(), std::ranges::find_if_not(rest_, is_ascii_letter)};
+  }
 
   Piece take_digits(std::size_t most) {
     Piece piece;
-    for (; piece.digits < most && !rest_.empty() && is_digit(rest_.front()); ++piece.digits, rest_.remove_prefix(1)) {
+    for (; piece.digits < most && !rest_.empty() && is_digit(rest_.front());
+         ++piece.digits, rest_.remove_prefix(1)) {
       piece.value = (piece.value * 10) + (rest_.front() - '0');
     }
     return piece;
@@ -79,7 +82,8 @@ class DateScanner {
   void skip_weekday() {
     const std::string_view word = letters();
     if (word.size() < 3) return;
-    for (const std::string_view day : {"monday", "tuesday", "wednesday", "thursday", "friday", "saturday", "sunday"}) {
+    for (const std::string_view day :
+         {"monday", "tuesday", "wednesday", "thursday", "friday", "saturday", "sunday"}) {
       if (!equals_ignoring_case(word, day.substr(0, word.size()))) continue;
       rest_.remove_prefix(word.size());
       take(",");
@@ -116,7 +120,8 @@ class DateScanner {
       if (!take_piece(pieces[i + 1])) return false;
     }
     // Without a month's name, mixed separators or commas more likely spell an amount.
-    return std::ranges::any_of(pieces, &Piece::is_month_name) || (separators[0] == separators[1] && separators[0] != ',');
+    return std::ranges::any_of(pieces, &Piece::is_month_name) ||
+           (separators[0] == separators[1] && separators[0] != ',');
   }
 
   // time := hour ":" minute [":" second [fraction]] ["AM" | "PM"] [zone]
@@ -181,9 +186,10 @@ class DateScanner {
 std::optional<std::int64_t> parse_iso_day(std::string_view text) {
   if (text.size() != 10 || text[4] != '-' || text[7] != '-') return std::nullopt;
   // The eight digits in one word, then neighbours joined into the numbers 0 to 99.
-  const std::uint64_t digits = (load<std::uint32_t>(text.data()) | (std::uint64_t{load<std::uint16_t>(text.data() + 5)} << 32) |
-                                (std::uint64_t{load<std::uint16_t>(text.data() + 8)} << 48)) ^
-                               0x3030303030303030;
+  const std::uint64_t digits =
+      (load<std::uint32_t>(text.data()) | (std::uint64_t{load<std::uint16_t>(text.data() + 5)} << 32) |
+       (std::uint64_t{load<std::uint16_t>(text.data() + 8)} << 48)) ^
+      0x3030303030303030;
   if (((digits | (digits + 0x0606060606060606)) & 0xF0F0F0F0F0F0F0F0) != 0) return std::nullopt;
   const std::uint64_t pairs = (digits * 10) + (digits >> 8);
   const auto pair = [pairs](int index) { return static_cast<int>((pairs >> (16 * index)) & 0xFF); };

@@ -19,8 +19,8 @@ struct DateReadings {
   [[nodiscard]] std::optional<std::int64_t> preferred() const { return month_first ? month_first : day_first; }
 };
 
-/// Reads year-first, month-first and day-first forms with `-`, `/`, `.` or spaces, English month names, `05MAR2021`
-/// and `YYYYMMDD`; then an optional time with fraction, AM or PM, and `Z` or an offset.
+/// Reads year-first, month-first and day-first forms with `-`, `/`, `.` or spaces, English month names,
+/// `05MAR2021` and `YYYYMMDD`; then an optional time with fraction, AM or PM, and `Z` or an offset.
 [[nodiscard]] DateReadings read_date_spelling(std::string_view text);
 
 /// The date of exactly `YYYY-MM-DD`: the commonest spelling, read without the general machinery.

@@ -18,7 +18,8 @@ icu::LocalUConverterPointer open_converter(const std::string& encoding) {
   icu::LocalUConverterPointer converter(ucnv_open(encoding.c_str(), &status));
   ucnv_setToUCallBack(converter.getAlias(), UCNV_TO_U_CALLBACK_STOP, nullptr, nullptr, nullptr, &status);
   if (U_FAILURE(status) != 0) {
-    throw Error(fmt::format("unknown encoding `{}`", encoding), "use a name such as windows-1252, latin1, utf-16le or shift_jis");
+    throw Error(fmt::format("unknown encoding `{}`", encoding),
+                "use a name such as windows-1252, latin1, utf-16le or shift_jis");
   }
   return converter;
 }
@@ -42,11 +43,13 @@ File transcode(const File& file, const std::string& encoding) {
     char* target = output.data();
     UErrorCode status = U_ZERO_ERROR;
     ucnv_convertEx(to.getAlias(), from.getAlias(), &target, output.data() + output.size(), &source,
-                   input.data() + input.size(), pivot.data(), &pivot_read, &pivot_write, pivot.data() + pivot.size(),
-                   static_cast<UBool>(offset == 0), static_cast<UBool>(offset + kChunk >= size), &status);
+                   input.data() + input.size(), pivot.data(), &pivot_read, &pivot_write,
+                   pivot.data() + pivot.size(), static_cast<UBool>(offset == 0),
+                   static_cast<UBool>(offset + kChunk >= size), &status);
     line += std::count(output.data(), target, '\n');
     if (U_FAILURE(status) != 0) {
-      throw Error(fmt::format("{}, line {}: the text is not valid {}", file.name(), line, encoding), kEncodingHelp);
+      throw Error(fmt::format("{}, line {}: the text is not valid {}", file.name(), line, encoding),
+                  kEncodingHelp);
     }
     copy.write({output.data(), target});
   }
@@ -59,7 +62,8 @@ File as_utf8(File file, const std::string& encoding) {
   std::string start(std::min<std::uint64_t>(file.size(), 5), '\0');
   file.read_at(0, start);
   UErrorCode status = U_ZERO_ERROR;
-  const char* const marked = ucnv_detectUnicodeSignature(start.data(), static_cast<int>(start.size()), nullptr, &status);
+  const char* const marked =
+      ucnv_detectUnicodeSignature(start.data(), static_cast<int>(start.size()), nullptr, &status);
   // UTF-7's mark is ordinary text.
   const std::string actual = marked != nullptr && !is_ascii(start) ? marked : encoding;
   if (actual.empty() || ucnv_compareNames(actual.c_str(), "UTF-8") == 0) return file;
@@ -76,7 +80,8 @@ File as_regular(File file) {
 std::string read_text_file(const std::string& path, const std::string& encoding) {
   constexpr std::uint64_t kMostBytes = std::uint64_t{64} << 20;
   const File file = as_utf8(as_regular(File::open(path)), encoding);
-  if (file.size() > kMostBytes) throw Error(fmt::format("{} is larger than the 64 MiB that a program may be", path));
+  if (file.size() > kMostBytes)
+    throw Error(fmt::format("{} is larger than the 64 MiB that a program may be", path));
   std::string text(file.size(), '\0');
   file.read_at(0, text);
   if (const auto invalid = find_invalid_utf8(text)) {

@@ -17,6 +17,7 @@ namespace weir {
 [[nodiscard]] std::string read_text_file(const std::string& path, const std::string& encoding = {});
 
 inline constexpr std::string_view kUtf8Mark = "\xEF\xBB\xBF";
-inline constexpr const char* kEncodingHelp = "if the file is in another encoding, name it, such as --encoding windows-1252";
+inline constexpr const char* kEncodingHelp =
+    "if the file is in another encoding, name it, such as --encoding windows-1252";
 
 }  // namespace weir

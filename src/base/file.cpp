@@ -68,7 +68,8 @@ bool same_file(const std::string& a, const std::string& b) {
 
 File File::open(const std::string& path) {
   const bool standard = path == "-";
-  File file(standard ? ::dup(STDIN_FILENO) : ::open(path.c_str(), O_RDONLY | O_CLOEXEC), standard ? "standard input" : path);
+  File file(standard ? ::dup(STDIN_FILENO) : ::open(path.c_str(), O_RDONLY | O_CLOEXEC),
+            standard ? "standard input" : path);
   if (file.descriptor_ < 0) throw_system_error("open", file.name_);
   if (S_ISDIR(status_of(file).st_mode)) throw Error(fmt::format("cannot read {}: it is a folder", path));
   return file;
@@ -93,7 +94,8 @@ File File::unnamed(const fs::path& folder, std::string name) {
   return file;
 }
 
-File::File(File&& other) noexcept : descriptor_(std::exchange(other.descriptor_, -1)), name_(std::move(other.name_)) {}
+File::File(File&& other) noexcept
+    : descriptor_(std::exchange(other.descriptor_, -1)), name_(std::move(other.name_)) {}
 
 File& File::operator=(File&& other) noexcept {
   std::swap(descriptor_, other.descriptor_);
@@ -120,9 +122,10 @@ std::size_t File::read(std::span<char> into) {
 
 void File::read_at(std::uint64_t offset, std::span<char> into) const {
   while (!into.empty()) {
-    const std::size_t count =
-        transfer(*this, "read", [&] { return ::pread(descriptor_, into.data(), into.size(), static_cast<off_t>(offset)); });
-    if (count == 0) throw Error(fmt::format("{} got shorter while it was being read", name_), "run again once it is complete");
+    const std::size_t count = transfer(
+        *this, "read", [&] { return ::pread(descriptor_, into.data(), into.size(), static_cast<off_t>(offset)); });
+    if (count == 0)
+      throw Error(fmt::format("{} got shorter while it was being read", name_), "run again once it is complete");
     into = into.subspan(count);
     offset += count;
   }
@@ -130,14 +133,16 @@ void File::read_at(std::uint64_t offset, std::span<char> into) const {
 
 void File::write(std::string_view bytes) {
   while (!bytes.empty()) {
-    bytes.remove_prefix(transfer(*this, "write", [&] { return ::write(descriptor_, bytes.data(), bytes.size()); }));
+    bytes.remove_prefix(
+        transfer(*this, "write", [&] { return ::write(descriptor_, bytes.data(), bytes.size()); }));
   }
 }
 
 void File::write_at(std::uint64_t offset, std::string_view bytes) const {
   while (!bytes.empty()) {
-    const std::size_t count =
-        transfer(*this, "write", [&] { return ::pwrite(descriptor_, bytes.data(), bytes.size(), static_cast<off_t>(offset)); });
+    const std::size_t count = transfer(*this, "write", [&] {
+      return ::pwrite(descriptor_, bytes.data(), bytes.size(), static_cast<off_t>(offset));
+    });
     bytes.remove_prefix(count);
     offset += count;
   }
@@ -164,7 +169,8 @@ void OutputFile::publish() {
     if (::linkat(AT_FDCWD, self.c_str(), AT_FDCWD, staged.c_str(), AT_SYMLINK_FOLLOW) != 0) {
       // A file that was unlinked cannot be given a name again.
       File copy(::open(staged.c_str(), O_CREAT | O_EXCL | O_WRONLY | O_CLOEXEC, kOrdinaryMode), file_.name());
-      if (copy.descriptor() < 0 || ::lseek(file_.descriptor(), 0, SEEK_SET) != 0) throw_system_error("write", file_.name());
+      if (copy.descriptor() < 0 || ::lseek(file_.descriptor(), 0, SEEK_SET) != 0)
+        throw_system_error("write", file_.name());
       keep_permissions(copy);
       copy.copy_from(file_);
     }

@@ -71,7 +71,9 @@ struct Spelling {
   }
 
   [[nodiscard]] std::size_t size() const { return whole.size() + fraction.size(); }
-  [[nodiscard]] char digit(std::size_t at) const { return at < whole.size() ? whole[at] : fraction[at - whole.size()]; }
+  [[nodiscard]] char digit(std::size_t at) const {
+    return at < whole.size() ? whole[at] : fraction[at - whole.size()];
+  }
 };
 
 /// Whether the shortest spelling of `x` has these significant digits.
@@ -79,7 +81,8 @@ bool stands_for(double x, const Spelling& wanted) {
   if (wanted.size() == 0 || (wanted.size() <= 15 && std::isnormal(x))) return true;
   if (wanted.size() > 17 || !std::isfinite(x)) return false;
   Buffer buffer;
-  const Spelling shortest = Spelling::of(print(buffer, x, std::chars_format::scientific)).value_or(Spelling{}).significant();
+  const Spelling shortest =
+      Spelling::of(print(buffer, x, std::chars_format::scientific)).value_or(Spelling{}).significant();
   if (shortest.size() != wanted.size() || shortest.exponent != wanted.exponent) return false;
   for (std::size_t at = 0; at < wanted.size(); ++at) {
     if (shortest.digit(at) != wanted.digit(at)) return false;
@@ -165,7 +168,8 @@ std::weak_ordering compare_long_numbers(Value a, Value b) {
   const double x = to_double(a);
   const double y = to_double(b);
   if (x != y) return x < y ? std::weak_ordering::less : std::weak_ordering::greater;
-  if (is_infinite(a) || is_infinite(b)) return x > 0 ? is_infinite(a) <=> is_infinite(b) : is_infinite(b) <=> is_infinite(a);
+  if (is_infinite(a) || is_infinite(b))
+    return x > 0 ? is_infinite(a) <=> is_infinite(b) : is_infinite(b) <=> is_infinite(a);
 
   const Digits left = Digits::of(a);
   const Digits right = Digits::of(b);

@@ -21,7 +21,8 @@ inline constexpr std::int64_t kExactIntegers = std::int64_t{1} << 53;
 /// A kDecimal result points into `text`.
 [[nodiscard]] inline Value parse_number(std::string_view text) {
   constexpr std::size_t kExactDigits = 15;
-  static constexpr double kScale[] = {1, 1e1, 1e2, 1e3, 1e4, 1e5, 1e6, 1e7, 1e8, 1e9, 1e10, 1e11, 1e12, 1e13, 1e14};
+  static constexpr double kScale[] = {1,   1e1, 1e2,  1e3,  1e4,  1e5,  1e6, 1e7,
+                                      1e8, 1e9, 1e10, 1e11, 1e12, 1e13, 1e14};
   if (text.empty() || text.size() > kExactDigits) return parse_unusual_number(text);
   const bool negative = text[0] == '-';
   const std::size_t first = negative ? 1 : 0;
@@ -48,12 +49,14 @@ inline constexpr std::int64_t kExactIntegers = std::int64_t{1} << 53;
 /// The nearest double.
 [[nodiscard]] inline double to_double(Value number) {
   if (number.tag == Tag::kReal) return number.as_real();
-  return number.tag == Tag::kInteger ? static_cast<double>(number.as_integer()) : decimal_to_double(number.as_text());
+  return number.tag == Tag::kInteger ? static_cast<double>(number.as_integer())
+                                     : decimal_to_double(number.as_text());
 }
 
 /// Whether to_double() loses nothing.
 [[nodiscard]] inline bool fits_double(Value number) {
-  return number.tag == Tag::kReal || (number.tag == Tag::kInteger && number.bits + kExactIntegers <= 2 * kExactIntegers);
+  return number.tag == Tag::kReal ||
+         (number.tag == Tag::kInteger && number.bits + kExactIntegers <= 2 * kExactIntegers);
 }
 
 /// The number without its fraction, if that fits 64 bits.

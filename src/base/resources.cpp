@@ -48,7 +48,8 @@ std::size_t parse_byte_size(std::string_view text) {
   const double bytes = amount.is_null() || unit.size() > 1 || power == std::string_view::npos
                            ? 0
                            : to_double(amount) * std::pow(base, power);
-  if (!(bytes >= 1 && bytes < 1e18)) throw Error(fmt::format("`{}` is not a size", text), "write it like 512MB or 4GB");
+  if (!(bytes >= 1 && bytes < 1e18))
+    throw Error(fmt::format("`{}` is not a size", text), "write it like 512MB or 4GB");
   return static_cast<std::size_t>(bytes);
 }
 

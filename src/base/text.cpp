@@ -65,7 +65,8 @@ std::string_view change_case(std::string_view text, Arena& arena, utf8proc_int32
 
 bool is_invisible(char32_t character) {
   const utf8proc_category_t kind = category(character);
-  return character == 0xFFFE || character == 0xFFFF || kind == UTF8PROC_CATEGORY_CC || kind == UTF8PROC_CATEGORY_CF || (character != ' ' && is_space(character));
+  return character == 0xFFFE || character == 0xFFFF || kind == UTF8PROC_CATEGORY_CC ||
+         kind == UTF8PROC_CATEGORY_CF || (character != ' ' && is_space(character));
 }
 
 }  // namespace
@@ -90,8 +91,7 @@ std::optional<std::size_t> find_invalid_utf8(std::string_view bytes) {
 
 char32_t pop_character(std::string_view& text) {
   utf8proc_int32_t character = static_cast<unsigned char>(text.front());
-  const auto size =
-      character < 0x80 ? 1 : utf8proc_iterate(unsigned_bytes(text), std::ssize(text), &character);
+  const auto size = character < 0x80 ? 1 : utf8proc_iterate(unsigned_bytes(text), std::ssize(text), &character);
   text.remove_prefix(size > 0 ? static_cast<std::size_t>(size) : 1);
   return size > 0 ? static_cast<char32_t>(character) : kReplacement;
 }
@@ -183,7 +183,8 @@ std::string suggest(std::string_view name, std::span<const std::string> candidat
   for (const std::string& candidate : candidates) {
     const std::string key = name_key(first_characters(candidate, kLongestName));
     std::size_t distance = edit_distance(wanted, key, true);
-    const bool is_prefix = std::min(key.size(), wanted.size()) >= 3 && (key.starts_with(wanted) || wanted.starts_with(key));
+    const bool is_prefix =
+        std::min(key.size(), wanted.size()) >= 3 && (key.starts_with(wanted) || wanted.starts_with(key));
     if (is_prefix && nearest == nullptr) distance = std::min(distance, best - 1);
     if (distance < best) {
       best = distance;

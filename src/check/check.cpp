@@ -24,7 +24,8 @@ struct Pass {
 
 class CheckWorker {
  public:
-  explicit CheckWorker(const Pass& pass) : states(pass.compiled->checks.size()), pass_(&pass), judge_(*pass.compiled, *pass.session) {
+  explicit CheckWorker(const Pass& pass)
+      : states(pass.compiled->checks.size()), pass_(&pass), judge_(*pass.compiled, *pass.session) {
     const CompiledChecks& compiled = *pass.compiled;
     for (const UniqueTest& test : compiled.tests) {
       tests_.emplace_back(compiled.plan, test);
@@ -62,7 +63,8 @@ class CheckWorker {
 
 CheckResult conclude(const CheckSpec& spec, CheckState state) {
   CheckResult result{.name = spec.name};
-  if (state.error) return {.name = spec.name, .status = Status::kError, .holds = false, .error = std::move(state.error)};
+  if (state.error)
+    return {.name = spec.name, .status = Status::kError, .holds = false, .error = std::move(state.error)};
   const Tally& tally = result.tally = state.tally;
   result.examples = std::move(state.examples);
   if (tally.judged() == 0) {
@@ -80,8 +82,12 @@ CheckResult conclude(const CheckSpec& spec, CheckState state) {
 class CheckRun {
  public:
   CheckRun(const Source& table, const CheckRequest& request, Resources resources)
-      : request_(&request), compiled_(table, request), resources_(std::move(resources)), session_(request.session),
-        outputs_(open_row_outputs(compiled_, request.outputs)), states_(compiled_.checks.size()) {
+      : request_(&request),
+        compiled_(table, request),
+        resources_(std::move(resources)),
+        session_(request.session),
+        outputs_(open_row_outputs(compiled_, request.outputs)),
+        states_(compiled_.checks.size()) {
     if (compiled_.needs_one_thread) resources_.threads = 1;
   }
 
@@ -91,12 +97,15 @@ class CheckRun {
     std::vector<std::size_t> late;
     for (std::size_t index = 0; index < compiled_.checks.size(); ++index) {
       const CompiledCheck& check = compiled_.checks[index];
-      const bool can_be_early = !compiled_.tests.empty() && !outputs_.any_wanted() && (check.tests.empty() || check.is_only_unique);
+      const bool can_be_early =
+          !compiled_.tests.empty() && !outputs_.any_wanted() && (check.tests.empty() || check.is_only_unique);
       (can_be_early ? early : late).push_back(index);
     }
     if (!compiled_.tests.empty()) find_repeats(early, !late.empty());
     if (!late.empty() || compiled_.tests.empty()) {
-      scan({.checks = late, .repeated = &repeated_, .outputs = outputs_.any_wanted() ? &request_->outputs : nullptr});
+      scan({.checks = late,
+            .repeated = &repeated_,
+            .outputs = outputs_.any_wanted() ? &request_->outputs : nullptr});
     }
 
     CheckReport report{.tables = {{compiled_.table->name(), read_}}};
@@ -114,9 +123,13 @@ class CheckRun {
   std::vector<std::unique_ptr<CheckWorker>> scan(Pass pass) {
     pass.compiled = &compiled_;
     pass.session = &session_;
-    const bool writes_whole_rows = pass.outputs != nullptr && (pass.outputs->failed_rows || pass.outputs->passed_rows);
-    const ScanRequest wanted{.columns = writes_whole_rows ? compiled_.table->all_columns() : compiled_.columns_for(pass.checks)};
-    auto scanned = scan_with<CheckWorker>(*compiled_.table, wanted, resources_, pass.outputs != nullptr ? std::span(outputs_.sinks()) : std::span<Sink* const>(), pass);
+    const bool writes_whole_rows =
+        pass.outputs != nullptr && (pass.outputs->failed_rows || pass.outputs->passed_rows);
+    const ScanRequest wanted{.columns = writes_whole_rows ? compiled_.table->all_columns()
+                                                          : compiled_.columns_for(pass.checks)};
+    auto scanned = scan_with<CheckWorker>(
+        *compiled_.table, wanted, resources_,
+        pass.outputs != nullptr ? std::span(outputs_.sinks()) : std::span<Sink* const>(), pass);
     read_ = std::move(scanned.summary);
     for (const auto& worker : scanned.workers) {
       for (const std::size_t check : pass.checks) states_[check].merge(worker->states[check]);
@@ -130,7 +143,8 @@ class CheckRun {
     for (std::size_t test = 0; test < compiled_.tests.size(); ++test) {
       Partitions keys;
       for (const auto& worker : workers) keys.absorb(worker->keys[test]);
-      repeated_.emplace_back(*compiled_.plan[compiled_.tests[test].node].expr, keys, store, read_.rows, marks_rows, resources_);
+      repeated_.emplace_back(*compiled_.plan[compiled_.tests[test].node].expr, keys, store, read_.rows, marks_rows,
+                             resources_);
     }
     // So far these checks have passed every row that has a key.
     for (const std::size_t check : early) {
@@ -153,6 +167,8 @@ class CheckRun {
 
 }  // namespace
 
-CheckReport check_table(const Source& table, const CheckRequest& request, const Resources& resources) { return CheckRun(table, request, resources).run(); }
+CheckReport check_table(const Source& table, const CheckRequest& request, const Resources& resources) {
+  return CheckRun(table, request, resources).run();
+}
 
 }  // namespace weir

@@ -53,11 +53,14 @@ struct CheckRequest {
   Session session;
 };
 
-/// Runs every check in one scan, or two where rows must be told whether their values are repeated. Throws a CodeError
-/// with all the mistakes in the request before reading any row. If a check ends in error, no output is published.
-[[nodiscard]] CheckReport check_table(const Source& table, const CheckRequest& request, const Resources& resources);
+/// Runs every check in one scan, or two where rows must be told whether their values are repeated. Throws a
+/// CodeError with all the mistakes in the request before reading any row. If a check ends in error, no output is
+/// published.
+[[nodiscard]] CheckReport check_table(const Source& table, const CheckRequest& request,
+                                      const Resources& resources);
 
 /// The names that the rules need from a table, in order of first use.
-[[nodiscard]] std::vector<std::string> discover_columns(const std::vector<CheckSpec>& checks, const Library& library);
+[[nodiscard]] std::vector<std::string> discover_columns(const std::vector<CheckSpec>& checks,
+                                                        const Library& library);
 
 }  // namespace weir

@@ -29,11 +29,15 @@ void for_each_across_rows(Program& program, const Visit& visit) {
 class CheckCompiler {
  public:
   CheckCompiler(CompiledChecks& compiled, const CheckRequest& request)
-      : out_(&compiled), environment_{.table = compiled.table, .library = &request.library, .has_blank_text = request.has_blank_text} {
+      : out_(&compiled),
+        environment_{
+            .table = compiled.table, .library = &request.library, .has_blank_text = request.has_blank_text} {
     diagnostics_.attempt([&] { compiled.key = compiled.table->columns(request.key, "--key"); });
     for (const CheckSpec& spec : request.checks) diagnostics_.attempt([&] { add(spec); });
     for (const auto& [name, is_used] : mapped_) {
-      if (!is_used && diagnostics_.count() == 0) diagnostics_.add({.message = fmt::format("--map: no rule uses the name `{}`", name), .help = "write it as --map NAME_IN_RULE=COLUMN"});
+      if (!is_used && diagnostics_.count() == 0)
+        diagnostics_.add({.message = fmt::format("--map: no rule uses the name `{}`", name),
+                          .help = "write it as --map NAME_IN_RULE=COLUMN"});
     }
     diagnostics_.throw_if_any();
   }
@@ -41,16 +45,21 @@ class CheckCompiler {
  private:
   void add(const CheckSpec& spec) {
     environment_.mappings.clear();
-    for (const auto& [name, column] : spec.mappings) environment_.mappings.push_back({name, out_->table->column(column, "--map")});
+    for (const auto& [name, column] : spec.mappings)
+      environment_.mappings.push_back({name, out_->table->column(column, "--map")});
     const std::size_t mistakes = diagnostics_.count();
-    Program* const filter = spec.where ? &out_->programs.emplace_back(compile_rule(*spec.where, false, environment_, diagnostics_)) : nullptr;
-    Program& rule = out_->programs.emplace_back(compile_rule(spec.rule, spec.sense == Sense::kExpect, environment_, diagnostics_));
+    Program* const filter =
+        spec.where ? &out_->programs.emplace_back(compile_rule(*spec.where, false, environment_, diagnostics_))
+                   : nullptr;
+    Program& rule = out_->programs.emplace_back(
+        compile_rule(spec.rule, spec.sense == Sense::kExpect, environment_, diagnostics_));
     for (const Mapping& mapping : environment_.mappings) mapped_[mapping.name] |= mapping.is_used;
     if (diagnostics_.count() > mistakes) return;
 
     CompiledCheck check{.spec = &spec};
     if (filter != nullptr) {
-      for_each_across_rows(*filter, [](const Expr& call) { throw CodeError(call.span, "a filter cannot look at other rows"); });
+      for_each_across_rows(
+          *filter, [](const Expr& call) { throw CodeError(call.span, "a filter cannot look at other rows"); });
       check.filter = add_predicate(*filter);
     }
     // The same call under another filter is another test, so it must be another node.
@@ -60,7 +69,8 @@ class CheckCompiler {
     if (const Expr* holds = rule.as_expression(); holds != nullptr && !check.tests.empty()) {
       const bool is_negated = holds->kind == Expr::Kind::kCall && holds->function->info.name == "not";
       if (is_negated) holds = holds->arguments.data();
-      check.is_only_unique = holds->kind == Expr::Kind::kAcrossRows && is_negated == (spec.sense == Sense::kFailWhen);
+      check.is_only_unique =
+          holds->kind == Expr::Kind::kAcrossRows && is_negated == (spec.sense == Sense::kFailWhen);
     }
     out_->checks.push_back(std::move(check));
   }
@@ -101,12 +111,16 @@ class CheckCompiler {
 
 }  // namespace
 
-CompiledChecks::CompiledChecks(const Source& source, const CheckRequest& request) : table(&source) { CheckCompiler(*this, request); }
+CompiledChecks::CompiledChecks(const Source& source, const CheckRequest& request) : table(&source) {
+  CheckCompiler(*this, request);
+}
 
 std::vector<std::size_t> CompiledChecks::columns_for(const std::vector<std::size_t>& chosen) const {
   std::set<std::size_t> columns;
   const auto add = [&](std::optional<std::size_t> predicate) {
-    if (predicate) columns.insert(predicates[*predicate].program->columns.begin(), predicates[*predicate].program->columns.end());
+    if (predicate)
+      columns.insert(predicates[*predicate].program->columns.begin(),
+                     predicates[*predicate].program->columns.end());
   };
   for (const std::size_t check : chosen) {
     add(checks[check].rule);

@@ -18,7 +18,8 @@ std::uint64_t count_tag(const Tag* tags, std::size_t count, Tag wanted) {
   std::uint64_t total = 0;
   for (std::size_t start = 0; start < count; start += kRun) {
     std::uint8_t found = 0;
-    for (const Tag tag : std::span(tags + start, std::min(kRun, count - start))) found += tag == wanted ? 1 : 0;
+    for (const Tag tag : std::span(tags + start, std::min(kRun, count - start)))
+      found = static_cast<std::uint8_t>(found + (tag == wanted ? 1 : 0));
     total += found;
   }
   return total;
@@ -26,12 +27,14 @@ std::uint64_t count_tag(const Tag* tags, std::size_t count, Tag wanted) {
 
 Tag bad_verdict(const CheckSpec& spec) { return spec.sense == Sense::kFailWhen ? Tag::kTrue : Tag::kFalse; }
 
-void list_failing(const CheckSpec& spec, const Tag* verdicts, std::size_t count, std::vector<std::uint32_t>& rows) {
+void list_failing(const CheckSpec& spec, const Tag* verdicts, std::size_t count,
+                  std::vector<std::uint32_t>& rows) {
   rows.clear();
   const auto add_all = [&](Tag wanted) {
     const std::size_t earlier = rows.size();
     const std::string_view bytes(reinterpret_cast<const char*>(verdicts), count);
-    for (std::size_t row = bytes.find(static_cast<char>(wanted)); row != std::string_view::npos; row = bytes.find(static_cast<char>(wanted), row + 1)) {
+    for (std::size_t row = bytes.find(static_cast<char>(wanted)); row != std::string_view::npos;
+         row = bytes.find(static_cast<char>(wanted), row + 1)) {
       rows.push_back(static_cast<std::uint32_t>(row));
     }
     std::ranges::inplace_merge(rows, rows.begin() + static_cast<std::ptrdiff_t>(earlier));
@@ -52,10 +55,12 @@ void CheckState::merge(const CheckState& other) {
   }
 }
 
-Judge::Judge(const CompiledChecks& compiled, Session& session) : compiled_(&compiled), evaluator_(compiled.plan), interpreted_(compiled.predicates.size()) {
+Judge::Judge(const CompiledChecks& compiled, Session& session)
+    : compiled_(&compiled), evaluator_(compiled.plan), interpreted_(compiled.predicates.size()) {
   for (std::size_t i = 0; i < interpreted_.size(); ++i) {
     if (const Bytecode* const code = compiled.predicates[i].bytecode.get()) {
-      interpreted_[i].interpreter = std::make_unique<Interpreter>(*code, Host{.session = &session, .table = compiled.table}, Interpreter::OnUnreadable::kStop);
+      interpreted_[i].interpreter = std::make_unique<Interpreter>(
+          *code, Host{.session = &session, .table = compiled.table}, Interpreter::OnUnreadable::kStop);
     }
   }
 }
@@ -110,12 +115,16 @@ void Judge::judge(const CompiledCheck& check, CheckState& state, std::vector<std
   Tally found{.passed = count_tag(tags, count, Tag::kTrue), .failed = count_tag(tags, count, Tag::kFalse)};
   if (spec.sense == Sense::kFailWhen) std::swap(found.passed, found.failed);
   std::uint64_t rest = count - found.judged();
-  for (const auto& [tag, total] : {std::pair(Tag::kNull, &found.unknown), {kFiltered, &found.filtered}, {Tag::kUnreadable, &found.unreadable}}) {
-    if (rest > 0) rest -= *total = count_tag(tags, count, tag);
+  for (const auto& [tag, total] : {std::pair(Tag::kNull, &found.unknown),
+                                   {kFiltered, &found.filtered},
+                                   {Tag::kUnreadable, &found.unreadable}}) {
+    if (rest > 0) rest -= * total = count_tag(tags, count, tag);
   }
-  if (rest > 0) return note_error(check, state, static_cast<std::size_t>(std::find(tags, tags + count, Tag::kError) - tags));
+  if (rest > 0)
+    return note_error(check, state, static_cast<std::size_t>(std::find(tags, tags + count, Tag::kError) - tags));
   found.failed += found.unreadable;
-  if (spec.on_missing != OnMissing::kUnknown) (spec.on_missing == OnMissing::kFail ? found.failed : found.passed) += std::exchange(found.unknown, 0);
+  if (spec.on_missing != OnMissing::kUnknown)
+    (spec.on_missing == OnMissing::kFail ? found.failed : found.passed) += std::exchange(found.unknown, 0);
   state.tally.merge(found);
 
   const bool wants_examples = state.examples.size() < kMostExamples;
@@ -130,7 +139,9 @@ void Judge::add_examples(const CompiledCheck& check, CheckState& state, const Ta
     if (state.examples.size() == kMostExamples) return;
     // The index gives better examples of repeats: one for each value, with its count.
     if (check.is_only_unique && is_boolean(verdicts[row])) continue;
-    state.examples.push_back({.row = evaluator_.batch().first_row + row + 1, .key = cells(compiled_->key, row), .values = values(check, row),
+    state.examples.push_back({.row = evaluator_.batch().first_row + row + 1,
+                              .key = cells(compiled_->key, row),
+                              .values = values(check, row),
                               .reason = verdicts[row] == Tag::kUnreadable ? reason(check, row) : ""});
   }
 }
@@ -154,7 +165,8 @@ std::string Judge::reason(const CompiledCheck& check, std::size_t row) {
   if (const auto cause = fault(check, row)) return cause->message;
   if (evaluate(check.rule)[row] == Tag::kNull) return "a missing value leaves the rule undecided";
   if (check.is_only_unique) return "another row has the same value";
-  return check.spec->sense == Sense::kFailWhen ? "the condition for failing is true" : "the expected condition is false";
+  return check.spec->sense == Sense::kFailWhen ? "the condition for failing is true"
+                                               : "the expected condition is false";
 }
 
 std::vector<NamedValue> Judge::cells(const std::vector<std::size_t>& columns, std::size_t row) const {

@@ -30,7 +30,8 @@ class Judge {
   /// A predicate's value for each row. With `filter`, only the rows for which that is true need have one.
   const Tag* evaluate(std::size_t predicate, const Tag* filter = nullptr);
 
-  /// Counts the batch into `state`. If `failed_rows` is given, replaces it with the positions of the rows that fail.
+  /// Counts the batch into `state`. If `failed_rows` is given, replaces it with the positions of the rows that
+  /// fail.
   void judge(const CompiledCheck& check, CheckState& state, std::vector<std::uint32_t>* failed_rows);
 
   /// Why a row of the batch fails a check that has judged it.

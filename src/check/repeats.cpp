@@ -11,14 +11,17 @@ namespace weir {
 namespace {
 
 /// Such a key is the text itself, which saves packing it.
-bool is_one_text(const Expr& call) { return call.arguments.size() == 1 && call.arguments[0].type == Type::kString; }
+bool is_one_text(const Expr& call) {
+  return call.arguments.size() == 1 && call.arguments[0].type == Type::kString;
+}
 
 std::vector<NamedValue> describe_key(const Expr& call, std::string_view key) {
   std::vector<NamedValue> values;
   const char* in = key.data();
   for (const Expr& part : call.arguments) {
     const Value value = is_one_text(call) ? Value::text(key) : unpack(in);
-    values.push_back(NamedValue::of(std::string(part.span.text()), value, part.field != nullptr ? *part.field : Field{}));
+    values.push_back(
+        NamedValue::of(std::string(part.span.text()), value, part.field != nullptr ? *part.field : Field{}));
   }
   return values;
 }
@@ -28,7 +31,8 @@ std::vector<NamedValue> describe_key(const Expr& call, std::string_view key) {
 /// Works through partitions, for one thread.
 class RepeatedRows::Indexer {
  public:
-  void index(const Expr& call, std::span<const Chunk> chunks, const ChunkStore& store, std::vector<std::atomic<std::uint64_t>>& marks) {
+  void index(const Expr& call, std::span<const Chunk> chunks, const ChunkStore& store,
+             std::vector<std::atomic<std::uint64_t>>& marks) {
     const auto mark = [&marks](std::uint64_t row) {
       if (!marks.empty()) marks[row / 64].fetch_or(std::uint64_t{1} << (row % 64), std::memory_order_relaxed);
     };
@@ -38,7 +42,8 @@ class RepeatedRows::Indexer {
     for (const Chunk& chunk : chunks) {
       const bool stays = chunk.data != nullptr;
       for_each_record(store.read(chunk, buffer_), [&](const KeyedRecord& record) {
-        const auto [id, is_new] = stays ? index_.insert(record.key, record.hash) : index_.insert_copy(record.key, record.hash);
+        const auto [id, is_new] =
+            stays ? index_.insert(record.key, record.hash) : index_.insert_copy(record.key, record.hash);
         if (is_new) {
           keys_.push_back({record.row, 1});
           return;
@@ -70,7 +75,9 @@ class RepeatedRows::Indexer {
       ++counts.values;
       counts.rows += seen.count;
       if (examples.size() == kMostExamples && examples.back().row <= seen.first_row) continue;
-      merge_examples(examples, {{.row = seen.first_row + 1, .values = describe_key(call, index_.key(id)), .reason = "in " + count_of(seen.count, "row")}});
+      merge_examples(examples, {{.row = seen.first_row + 1,
+                                 .values = describe_key(call, index_.key(id)),
+                                 .reason = "in " + count_of(seen.count, "row")}});
     }
   }
 
@@ -80,10 +87,13 @@ class RepeatedRows::Indexer {
   Bytes buffer_;
 };
 
-RepeatedRows::RepeatedRows(const Expr& call, const Partitions& keys, const ChunkStore& store, std::uint64_t rows, bool marks_rows, const Resources& resources)
+RepeatedRows::RepeatedRows(const Expr& call, const Partitions& keys, const ChunkStore& store, std::uint64_t rows,
+                           bool marks_rows, const Resources& resources)
     : marks_(marks_rows ? (rows + 63) / 64 : 0) {
   std::vector<Indexer> indexers(resources.threads);
-  for_each_partition(resources, [&](std::size_t thread, std::size_t partition) { indexers[thread].index(call, keys.chunks(partition), store, marks_); });
+  for_each_partition(resources, [&](std::size_t thread, std::size_t partition) {
+    indexers[thread].index(call, keys.chunks(partition), store, marks_);
+  });
   for (const Indexer& indexer : indexers) {
     counts_.values += indexer.counts.values;
     counts_.rows += indexer.counts.rows;

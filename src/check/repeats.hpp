@@ -13,7 +13,8 @@ namespace weir {
 class RepeatedRows {
  public:
   /// Indexes the keys of a table of `rows` rows. Only with `marks_rows` can contains() be asked.
-  RepeatedRows(const Expr& call, const Partitions& keys, const ChunkStore& store, std::uint64_t rows, bool marks_rows, const Resources& resources);
+  RepeatedRows(const Expr& call, const Partitions& keys, const ChunkStore& store, std::uint64_t rows,
+               bool marks_rows, const Resources& resources);
 
   [[nodiscard]] bool contains(std::uint64_t row) const {
     return row / 64 < marks_.size() && ((marks_[row / 64].load(std::memory_order_relaxed) >> (row % 64)) & 1) != 0;
@@ -35,7 +36,8 @@ class UniqueKeys {
  public:
   UniqueKeys(const Plan& plan, const UniqueTest& test) : node_(test.node), call_(&plan[test.node]) {}
 
-  /// Gives the evaluator the test's value for each row of its batch: as `repeated` says or, before that is known, true.
+  /// Gives the evaluator the test's value for each row of its batch: as `repeated` says or, before that is known,
+  /// true.
   void supply(Evaluator& evaluator, const RepeatedRows* repeated);
   /// After supply(): writes the keys of the rows that have one, and for which `filter`, if given, is true.
   void gather(Evaluator& evaluator, const Tag* filter, Partitions::Writer& keys);

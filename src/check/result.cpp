@@ -9,7 +9,8 @@
 namespace weir {
 
 std::string_view status_name(Status status) {
-  return std::array<std::string_view, 5>{"passed", "warned", "empty", "failed", "error"}.at(static_cast<std::size_t>(status));
+  return std::array<std::string_view, 5>{"passed", "warned", "empty", "failed", "error"}.at(
+      static_cast<std::size_t>(status));
 }
 
 void Tally::merge(const Tally& other) {
@@ -31,7 +32,9 @@ NamedValue NamedValue::of(std::string name, Value cell, const Field& field) {
   return {std::move(name), cell_text(cell, field), CellReader(field).meaning(cell, arena).tag == Tag::kText};
 }
 
-std::string NamedValue::describe() const { return name + (text ? " = " + (is_text ? quote_text(*text) : *text) : " is missing"); }
+std::string NamedValue::describe() const {
+  return name + (text ? " = " + (is_text ? quote_text(*text) : *text) : " is missing");
+}
 
 std::string describe(const std::vector<NamedValue>& values) {
   std::string text;

@@ -18,10 +18,13 @@ Outputs open_row_outputs(const CompiledChecks& compiled, const CheckOutputs& wan
   const Source& table = *compiled.table;
   Outputs outputs;
   outputs.add("violations", wanted.violations, [&] {
-    const Schema named = with_text_columns(compiled.key.empty() ? Schema{{.name = "row", .type = Type::kInteger}} : table.fields(compiled.key), {"rule_name"});
+    const Schema named = with_text_columns(
+        compiled.key.empty() ? Schema{{.name = "row", .type = Type::kInteger}} : table.fields(compiled.key),
+        {"rule_name"});
     return wanted.explain ? with_text_columns(named, {"reason", "values"}) : named;
   });
-  outputs.add("failed_rows", wanted.failed_rows, [&] { return with_text_columns(table.fields(table.all_columns()), {"failed_rules"}); });
+  outputs.add("failed_rows", wanted.failed_rows,
+              [&] { return with_text_columns(table.fields(table.all_columns()), {"failed_rules"}); });
   outputs.add("passed_rows", wanted.passed_rows, [&] { return table.fields(table.all_columns()); });
   return outputs;
 }
@@ -71,7 +74,8 @@ void RowWriter::write_violations(Judge& judge, std::size_t row, RowBlock& out) c
 
 void RowWriter::write_failed_row(const Batch& batch, std::size_t row, RowBlock& out) {
   names_.clear();
-  for (const std::uint32_t check : broken_[row]) names_.append(names_.empty() ? "" : "; ").append(compiled_->checks[check].spec->name);
+  for (const std::uint32_t check : broken_[row])
+    names_.append(names_.empty() ? "" : "; ").append(compiled_->checks[check].spec->name);
   out.add(batch, all_columns_, row);
   out.add(Value::text(names_));
   out.end_row();

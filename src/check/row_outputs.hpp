@@ -12,7 +12,8 @@ namespace weir {
 /// Writes the rows of those outputs, for one thread.
 class RowWriter {
  public:
-  RowWriter(const CompiledChecks& compiled, const CheckOutputs& wanted) : compiled_(&compiled), wanted_(&wanted), all_columns_(compiled.table->all_columns()) {}
+  RowWriter(const CompiledChecks& compiled, const CheckOutputs& wanted)
+      : compiled_(&compiled), wanted_(&wanted), all_columns_(compiled.table->all_columns()) {}
 
   /// Call for the checks in order.
   void note_failures(std::size_t check, const std::vector<std::uint32_t>& rows);

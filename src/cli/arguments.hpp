@@ -13,7 +13,8 @@
 
 namespace weir {
 
-[[nodiscard]] std::size_t parse_count(const std::string& text, std::size_t least = 0, std::size_t most = 1'000'000'000);
+[[nodiscard]] std::size_t parse_count(const std::string& text, std::size_t least = 0,
+                                      std::size_t most = 1'000'000'000);
 
 /// The position of `text` among `choices`, in any letter case.
 [[nodiscard]] std::size_t parse_choice(const std::string& text, std::initializer_list<std::string_view> choices);

@@ -21,31 +21,46 @@ using Text = const std::string&;
 class CheckCommand : public Command {
  public:
   [[nodiscard]] About about() const override {
-    return {"check", "Find every row of a table that breaks a rule",
-            "  weir check contacts.csv --fail-when 'missing(Phone) and missing(Email)' --expect 'Age >= 18' --expect 'unique(ID)'\n"
-            "  weir check contacts.csv --rules rules.csv --key ID --violations bad.csv --failed-rows rows.parquet\n"
-            "  weir check vendors.parquet --rules rules.csv --map Phone=tel --where \"Country == 'USA'\" --allow 1%"};
+    return {
+        "check", "Find every row of a table that breaks a rule",
+        "  weir check contacts.csv --fail-when 'missing(Phone) and missing(Email)' --expect 'Age >= 18' --expect 'unique(ID)'\n"
+        "  weir check contacts.csv --rules rules.csv --key ID --violations bad.csv --failed-rows rows.parquet\n"
+        "  weir check vendors.parquet --rules rules.csv --map Phone=tel --where \"Country == 'USA'\" --allow 1%"};
   }
 
   void declare(Options& options) override {
     options.text("TABLE", "", "A file, or - for standard input", table_).required();
     options.group("Rules (each may be repeated)");
-    options.add("--expect", "RULE", "True for a good row", [this](Text rule) { add_rule(rule, Sense::kExpect); }).repeated();
-    options.add("--fail-when", "RULE", "True for a bad row", [this](Text rule) { add_rule(rule, Sense::kFailWhen); }).repeated();
-    options.add("--rules", "TABLE", "Rules with the columns rule_name and rule; true for a bad row", [this](Text path) { add_rules(path); }).repeated();
-    options.add("--map", "NAME=COLUMN", "The column that a name in the rules stands for", [this](Text pair) { shared_.mappings.push_back(parse_pair(pair, "NAME=COLUMN")); }).repeated();
+    options.add("--expect", "RULE", "True for a good row", [this](Text rule) { add_rule(rule, Sense::kExpect); })
+        .repeated();
+    options
+        .add("--fail-when", "RULE", "True for a bad row", [this](Text rule) { add_rule(rule, Sense::kFailWhen); })
+        .repeated();
+    options
+        .add("--rules", "TABLE", "Rules with the columns rule_name and rule; true for a bad row",
+             [this](Text path) { add_rules(path); })
+        .repeated();
+    options
+        .add("--map", "NAME=COLUMN", "The column that a name in the rules stands for",
+             [this](Text pair) { shared_.mappings.push_back(parse_pair(pair, "NAME=COLUMN")); })
+        .repeated();
     options.list("--udfs", "FILE", "Functions that the rules may call", udfs_);
     options.group("Verdicts");
-    options.add("--where", "CONDITION", "Check only the rows for which this is true", [this](Text condition) { shared_.where = Code{"--where", condition}; });
-    options.add("--on-missing", "unknown|fail|pass", "What a row counts as when its rule gives NULL (default: unknown)",
-                [this](Text text) { shared_.on_missing = static_cast<OnMissing>(parse_choice(text, {"unknown", "fail", "pass"})); });
-    options.add("--allow", "N|P%", "Failures that each check may have and still pass", [this](Text text) { shared_.allow = Allowance::parse(text); });
+    options.add("--where", "CONDITION", "Check only the rows for which this is true",
+                [this](Text condition) { shared_.where = Code{"--where", condition}; });
+    options.add("--on-missing", "unknown|fail|pass",
+                "What a row counts as when its rule gives NULL (default: unknown)", [this](Text text) {
+                  shared_.on_missing = static_cast<OnMissing>(parse_choice(text, {"unknown", "fail", "pass"}));
+                });
+    options.add("--allow", "N|P%", "Failures that each check may have and still pass",
+                [this](Text text) { shared_.allow = Allowance::parse(text); });
     options.flag("--allow-empty", "A check that judged no row passes", shared_.allow_empty);
     options.group("Outputs (the extension chooses the format)");
     options.list("--key", "COLUMN,...", "The columns that name a row (default: its number)", request_.key);
     options.text("--violations", "FILE", "A row for each row and rule that it breaks", paths_["violations"]);
     options.flag("--explain", "Add the reason and the values to the violations", request_.outputs.explain);
-    options.text("--failed-rows", "FILE", "Each failing row, whole, with the rules that it breaks", paths_["failed_rows"]);
+    options.text("--failed-rows", "FILE", "Each failing row, whole, with the rules that it breaks",
+                 paths_["failed_rows"]);
     options.text("--passed-rows", "FILE", "All the other rows", paths_["passed_rows"]);
     options.flag("--raw", "Do not guard cells that a spreadsheet would run as formulas", raw_);
     options.text("--junit", "FILE", "The results as JUnit XML", paths_["junit"]);
@@ -53,8 +68,11 @@ class CheckCommand : public Command {
   }
 
   int run(Console& console) override {
-    if (request_.checks.empty()) throw Error("there is nothing to check", "give a rule with --expect or --fail-when, or a table of them with --rules");
-    if (request_.outputs.explain && paths_["violations"].empty()) throw Error("--explain adds columns to --violations, which was not given");
+    if (request_.checks.empty())
+      throw Error("there is nothing to check",
+                  "give a rule with --expect or --fail-when, or a table of them with --rules");
+    if (request_.outputs.explain && paths_["violations"].empty())
+      throw Error("--explain adds columns to --violations, which was not given");
     for (CheckSpec& check : request_.checks) {
       CheckSpec whole = shared_;
       std::tie(whole.name, whole.rule, whole.sense) = std::tie(check.name, check.rule, check.sense);
@@ -84,7 +102,9 @@ class CheckCommand : public Command {
  private:
   void add_rule(Text rule, Sense sense) {
     if (find_invalid_utf8(rule)) throw Error("the rule is not valid UTF-8");
-    request_.checks.push_back({.name = std::string(trim(rule)), .rule = {sense == Sense::kExpect ? "--expect" : "--fail-when", rule}, .sense = sense});
+    request_.checks.push_back({.name = std::string(trim(rule)),
+                               .rule = {sense == Sense::kExpect ? "--expect" : "--fail-when", rule},
+                               .sense = sense});
   }
 
   void add_rules(Text path) {
@@ -102,7 +122,8 @@ class CheckCommand : public Command {
     inputs_.insert(inputs_.end(), udfs_.begin(), udfs_.end());
     refuse_overwrites(inputs_, outputs);
     const auto opener = [&](Text what, bool is_report) {
-      return paths_[what].empty() ? SinkOpener() : sink_opener(paths_[what], {.guards_formulas = is_report && !raw_}, resources);
+      return paths_[what].empty() ? SinkOpener()
+                                  : sink_opener(paths_[what], {.guards_formulas = is_report && !raw_}, resources);
     };
     request_.outputs.violations = opener("violations", true);
     request_.outputs.failed_rows = opener("failed_rows", true);
@@ -114,7 +135,8 @@ class CheckCommand : public Command {
       if (check.error && console.json) console.log(render_diagnostic(*check.error, console.errors));
     }
     const CheckOutputs& outputs = request_.outputs;
-    if (outputs.violations || outputs.failed_rows || outputs.passed_rows) console.log("No rows were written, because a check could not run.\n");
+    if (outputs.violations || outputs.failed_rows || outputs.passed_rows)
+      console.log("No rows were written, because a check could not run.\n");
   }
 
   std::string table_;
@@ -130,7 +152,9 @@ class CheckCommand : public Command {
 
 class DiscoverCommand : public Command {
  public:
-  [[nodiscard]] About about() const override { return {"discover", "List the columns that a table of rules needs", "  weir discover rules.csv"}; }
+  [[nodiscard]] About about() const override {
+    return {"discover", "List the columns that a table of rules needs", "  weir discover rules.csv"};
+  }
 
   void declare(Options& options) override {
     options.text("RULES", "", "A table with the columns rule_name and rule", rules_).required();
@@ -139,7 +163,8 @@ class DiscoverCommand : public Command {
   }
 
   int run(Console& console) override {
-    const std::vector<std::string> names = discover_columns(read_rules(*open_table(rules_, reading_)), load_functions(udfs_));
+    const std::vector<std::string> names =
+        discover_columns(read_rules(*open_table(rules_, reading_)), load_functions(udfs_));
     std::string lines;
     for (const std::string& name : names) lines += printable(name) + '\n';
     console.print(console.json ? render_required_json(names) : lines);

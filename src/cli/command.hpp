@@ -47,10 +47,13 @@ class Options {
     return all_.emplace_back(std::move(name), std::move(value), std::move(help), std::move(take), group_);
   }
   Option& text(std::string name, std::string value, std::string help, std::string& into) {
-    return add(std::move(name), std::move(value), std::move(help), [&into](const std::string& given) { into = given; });
+    return add(std::move(name), std::move(value), std::move(help),
+               [&into](const std::string& given) { into = given; });
   }
   Option& list(std::string name, std::string value, std::string help, std::vector<std::string>& into) {
-    return add(std::move(name), std::move(value), std::move(help), [&into](const std::string& given) { into.push_back(given); }).repeated();
+    return add(std::move(name), std::move(value), std::move(help),
+               [&into](const std::string& given) { into.push_back(given); })
+        .repeated();
   }
   Option& flag(std::string name, std::string help, bool& into) {
     return add(std::move(name), "", std::move(help), [&into](const std::string& /*given*/) { into = true; });
@@ -85,8 +88,9 @@ class Command {
 [[nodiscard]] std::unique_ptr<Command> discover_command();
 [[nodiscard]] std::unique_ptr<Command> functions_command();
 
-/// Fills in the options of the command that the arguments name, and returns it; or prints the help that they ask for
-/// and returns nullptr. Throws Error.
-[[nodiscard]] Command* parse_command_line(int count, char** arguments, const std::vector<std::unique_ptr<Command>>& commands, Console& console);
+/// Fills in the options of the command that the arguments name, and returns it; or prints the help that they ask
+/// for and returns nullptr. Throws Error.
+[[nodiscard]] Command* parse_command_line(int count, char** arguments,
+                                          const std::vector<std::unique_ptr<Command>>& commands, Console& console);
 
 }  // namespace weir

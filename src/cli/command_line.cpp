@@ -1,6 +1,5 @@
-#include <fmt/format.h>
-
 #include <CLI/CLI.hpp>
+#include <fmt/format.h>
 
 #include "base/text.hpp"
 #include "cli/command.hpp"
@@ -35,7 +34,8 @@ void add_option(CLI::App& app, const Option& option) {
   const bool is_positional = !option.name.starts_with('-');
   CLI::Option* added = nullptr;
   if (is_positional && option.repeats) {
-    added = app.add_option_function<std::vector<std::string>>(option.name, [take](const auto& texts) { std::ranges::for_each(texts, take); }, option.help);
+    added = app.add_option_function<std::vector<std::string>>(
+        option.name, [take](const auto& texts) { std::ranges::for_each(texts, take); }, option.help);
   } else if (!is_positional && option.value.empty()) {
     added = app.add_flag_callback(option.name, [take] { take(""); }, option.help);
   } else {
@@ -53,23 +53,28 @@ void add_option(CLI::App& app, const Option& option) {
   const std::string name = argument.substr(0, argument.find('='));
   if (app.get_parent() == nullptr || name.starts_with('-')) {
     const std::string near = suggest(name, known);
-    throw Error(fmt::format("there is no {} `{}`", name.starts_with('-') ? "option" : "command", name), near.empty() ? "--help lists them all" : near);
+    throw Error(fmt::format("there is no {} `{}`", name.starts_with('-') ? "option" : "command", name),
+                near.empty() ? "--help lists them all" : near);
   }
-  throw Error(fmt::format("`{}` is one argument too many", argument), "put quotes around a rule, a name with spaces, or a pattern with *");
+  throw Error(fmt::format("`{}` is one argument too many", argument),
+              "put quotes around a rule, a name with spaces, or a pattern with *");
 }
 
 }  // namespace
 
-Command* parse_command_line(int count, char** arguments, const std::vector<std::unique_ptr<Command>>& commands, Console& console) {
+Command* parse_command_line(int count, char** arguments, const std::vector<std::unique_ptr<Command>>& commands,
+                            Console& console) {
   CLI::App app("weir checks tables against rules, and compares two copies of a table.", "weir");
   app.formatter(std::make_shared<HelpFormatter>());
   app.set_version_flag("--version", "weir " WEIR_VERSION);
-  app.footer("Exit status: 0 all holds, 1 the data failed or differs, 2 weir could not do what was asked.\n`weir COMMAND --help` has options and examples.");
+  app.footer(
+      "Exit status: 0 all holds, 1 the data failed or differs, 2 weir could not do what was asked.\n`weir COMMAND --help` has options and examples.");
   app.require_subcommand(0, 1);
   app.allow_extras();
   for (const auto& command : commands) {
     const Command::About about = command->about();
-    CLI::App* const parser = app.add_subcommand(about.name, about.summary)->group("Commands")->footer("Examples:\n" + about.examples);
+    CLI::App* const parser =
+        app.add_subcommand(about.name, about.summary)->group("Commands")->footer("Examples:\n" + about.examples);
     parser->get_help_ptr()->group("Common");
     Options options;
     command->declare(options);

@@ -1,10 +1,10 @@
 #include "cli/console.hpp"
 
+#include <indicators/progress_bar.hpp>
 #include <sys/ioctl.h>
 #include <unistd.h>
 
 #include <cstdlib>
-#include <indicators/progress_bar.hpp>
 #include <iostream>
 
 #include "base/file.hpp"
@@ -19,7 +19,8 @@ Terminal describe_terminal(int descriptor) {
   Terminal terminal;
   if (::isatty(descriptor) == 0) return terminal;
   const char* const kind = std::getenv("TERM");
-  terminal.has_colour = std::getenv("NO_COLOR") == nullptr && (kind == nullptr || std::string_view(kind) != "dumb");
+  terminal.has_colour =
+      std::getenv("NO_COLOR") == nullptr && (kind == nullptr || std::string_view(kind) != "dumb");
   if (winsize size{}; ::ioctl(descriptor, TIOCGWINSZ, &size) == 0 && size.ws_col > 0) terminal.width = size.ws_col;
   return terminal;
 }
@@ -37,13 +38,20 @@ class Console::ProgressBar {
   void show(double done) { bar_.set_progress(static_cast<std::size_t>(done * 99)); }
 
  private:
-  indicators::ProgressBar bar_{indicators::option::BarWidth{30},         indicators::option::Start{""},
-                               indicators::option::Fill{"━"},            indicators::option::Lead{"━"},
-                               indicators::option::Remainder{"·"},       indicators::option::End{""},
-                               indicators::option::ShowPercentage{true}, indicators::option::Stream{std::cerr}};
+  indicators::ProgressBar bar_{indicators::option::BarWidth{30},
+                               indicators::option::Start{""},
+                               indicators::option::Fill{"━"},
+                               indicators::option::Lead{"━"},
+                               indicators::option::Remainder{"·"},
+                               indicators::option::End{""},
+                               indicators::option::ShowPercentage{true},
+                               indicators::option::Stream{std::cerr}};
 };
 
-Console::Console() : output(describe_terminal(STDOUT_FILENO)), errors(describe_terminal(STDERR_FILENO)), next_drawing_(std::chrono::steady_clock::now() + 500ms) {
+Console::Console()
+    : output(describe_terminal(STDOUT_FILENO)),
+      errors(describe_terminal(STDERR_FILENO)),
+      next_drawing_(std::chrono::steady_clock::now() + 500ms) {
   if (::isatty(STDERR_FILENO) != 0) resources.progress = [this](double done) { show_progress(done); };
 }
 
@@ -52,10 +60,18 @@ Console::~Console() = default;
 void Console::declare(Options& options) {
   options.group("Common");
   options.flag("--json", "Print one JSON object on standard output", json);
-  options.add("--threads", "N", "Threads to use (default: all cores)", [this](const std::string& text) { resources.threads = parse_count(text, 1, 1024); });
-  options.add("--memory", "SIZE", "Memory to use before temporary files, such as 2GB (default: half)", [this](const std::string& text) { resources.memory = parse_byte_size(text); });
-  options.add("--batch-rows", "N", "", [this](const std::string& text) { resources.batch_rows = parse_count(text, 1, 65'536); }).is_hidden = true;
-  options.add("--block-bytes", "N", "", [this](const std::string& text) { resources.block_bytes = parse_count(text, 1, 1 << 26); }).is_hidden = true;
+  options.add("--threads", "N", "Threads to use (default: all cores)",
+              [this](const std::string& text) { resources.threads = parse_count(text, 1, 1024); });
+  options.add("--memory", "SIZE", "Memory to use before temporary files, such as 2GB (default: half)",
+              [this](const std::string& text) { resources.memory = parse_byte_size(text); });
+  options
+      .add("--batch-rows", "N", "",
+           [this](const std::string& text) { resources.batch_rows = parse_count(text, 1, 65'536); })
+      .is_hidden = true;
+  options
+      .add("--block-bytes", "N", "",
+           [this](const std::string& text) { resources.block_bytes = parse_count(text, 1, 1 << 26); })
+      .is_hidden = true;
 }
 
 void Console::show_progress(double done) {

@@ -6,7 +6,9 @@ namespace {
 
 class FunctionsCommand : public Command {
  public:
-  [[nodiscard]] About about() const override { return {"functions", "List the functions of the rule language", "  weir functions\n  weir functions date"}; }
+  [[nodiscard]] About about() const override {
+    return {"functions", "List the functions of the rule language", "  weir functions\n  weir functions date"};
+  }
 
   void declare(Options& options) override {
     options.text("WORD", "", "Only the functions that mention this", topic_);

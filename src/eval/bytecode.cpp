@@ -17,7 +17,8 @@ using Register = std::uint32_t;
 /// Whether evaluating it can change a variable or column.
 bool may_assign(const Expr& expr) {
   return expr.any([](const Expr& part) {
-    if (part.kind == Expr::Kind::kCall) return part.function->info.is_reflective || part.function->info.reach == Reach::kRun;
+    if (part.kind == Expr::Kind::kCall)
+      return part.function->info.is_reflective || part.function->info.reach == Reach::kRun;
     return part.kind == Expr::Kind::kRoutine || part.kind == Expr::Kind::kTarget;
   });
 }
@@ -47,11 +48,13 @@ class Generator {
     for (const Statement& each : routine.statements) {
       starts.push_back(here());
       statement(each, starts.size() - 1);
-      if (each.kind == Statement::Kind::kJump || each.kind == Statement::Kind::kJumpUnless) jumps.push_back(here() - 1);
+      if (each.kind == Statement::Kind::kJump || each.kind == Statement::Kind::kJumpUnless)
+        jumps.push_back(here() - 1);
     }
     starts.push_back(here());
     emit({.op = Op::kReturn, .source = new_register()});
-    for (const std::uint32_t jump : jumps) code_->instructions[jump].target = starts[code_->instructions[jump].statement->index];
+    for (const std::uint32_t jump : jumps)
+      code_->instructions[jump].target = starts[code_->instructions[jump].statement->index];
     body.end_register = static_cast<Register>(code_->registers.size());
     code_->bodies.push_back(body);
   }
@@ -79,7 +82,9 @@ class Generator {
     copies_variables_ = may_assign(statement.value);
     const Register source = value(statement.value, hoists_);
     switch (statement.kind) {
-      case Statement::Kind::kAssign: emit({.op = assignment(statement), .result = static_cast<Register>(statement.index), .source = source}); break;
+      case Statement::Kind::kAssign:
+        emit({.op = assignment(statement), .result = static_cast<Register>(statement.index), .source = source});
+        break;
       case Statement::Kind::kJumpUnless: emit({.op = Op::kJumpUnless, .source = source}); break;
       case Statement::Kind::kReturn: emit({.op = Op::kReturn, .source = source}); break;
       default: emit({.op = Op::kDiscard, .source = source});
@@ -88,14 +93,18 @@ class Generator {
 
   [[nodiscard]] Op assignment(const Statement& statement) const {
     const Variable& variable = code_->program->variables[statement.index];
-    const bool holds_text = variable.type == Type::kString || variable.type == Type::kNumber || variable.type == Type::kAny;
+    const bool holds_text =
+        variable.type == Type::kString || variable.type == Type::kNumber || variable.type == Type::kAny;
     if (holds_text || !variable.object.empty()) return Op::kAssign;
-    const bool reads_itself = statement.value.any([&](const Expr& part) { return part.kind == Expr::Kind::kVariable && part.index == statement.index; });
+    const bool reads_itself = statement.value.any(
+        [&](const Expr& part) { return part.kind == Expr::Kind::kVariable && part.index == statement.index; });
     return reads_itself && variable.type != Type::kBoolean ? Op::kAccumulate : Op::kStore;
   }
 
   [[nodiscard]] bool can_hoist(const Expr& expr) const {
-    return Plan::accepts(expr) && !expr.any([this](const Expr& part) { return part.kind == Expr::Kind::kColumn && assigned_.contains(part.index); });
+    return Plan::accepts(expr) && !expr.any([this](const Expr& part) {
+      return part.kind == Expr::Kind::kColumn && assigned_.contains(part.index);
+    });
   }
 
   /// Emits what computes `expr`, and returns the register that then holds it.
@@ -110,13 +119,18 @@ class Generator {
     const Register result = new_register();
     const bool is_across_rows = expr.kind == Expr::Kind::kAcrossRows;
     if (is_across_rows && !(hoists_ && can_hoist(expr))) {
-      throw CodeError(expr.span, fmt::format("`{}` can look only at the table's own cells, and not from inside a function", expr.function->info.name));
+      throw CodeError(expr.span,
+                      fmt::format("`{}` can look only at the table's own cells, and not from inside a function",
+                                  expr.function->info.name));
     }
     if (!is_across_rows && !(may_hoist && can_hoist(expr))) {
       call(expr, result, may_hoist);
       return result;
     }
-    const std::uint32_t hoist = emit({.op = Op::kHoisted, .result = result, .source = static_cast<Register>(code_->hoisted.size()), .expr = &expr});
+    const std::uint32_t hoist = emit({.op = Op::kHoisted,
+                                      .result = result,
+                                      .source = static_cast<Register>(code_->hoisted.size()),
+                                      .expr = &expr});
     code_->hoisted.push_back(plan_->add(expr));
     if (is_across_rows) {
       for (const Expr& argument : expr.arguments) emit({.op = Op::kDiscard, .source = value(argument, false)});
@@ -142,13 +156,18 @@ class Generator {
     for (const Expr& argument : expr.arguments) {
       arguments.push_back(value(argument, may_hoist));
       if ((name == "and" || name == "or") && !skip) {
-        skip = emit({.op = name == "and" ? Op::kSkipIfFalse : Op::kSkipIfTrue, .result = result, .source = arguments[0]});
+        skip = emit(
+            {.op = name == "and" ? Op::kSkipIfFalse : Op::kSkipIfTrue, .result = result, .source = arguments[0]});
       }
     }
     Op op = Op::kInvoke;
-    if (expr.kind == Expr::Kind::kCall) op = is_conversion(*expr.function) && !expr.lenient ? Op::kConvert : Op::kCall;
-    emit({.op = op, .result = result, .target = static_cast<std::uint32_t>(expr.index),
-          .arguments = static_cast<std::uint32_t>(code_->arguments.size()), .expr = &expr});
+    if (expr.kind == Expr::Kind::kCall)
+      op = is_conversion(*expr.function) && !expr.lenient ? Op::kConvert : Op::kCall;
+    emit({.op = op,
+          .result = result,
+          .target = static_cast<std::uint32_t>(expr.index),
+          .arguments = static_cast<std::uint32_t>(code_->arguments.size()),
+          .expr = &expr});
     code_->arguments.insert(code_->arguments.end(), arguments.begin(), arguments.end());
     if (skip) code_->instructions[*skip].target = here();
   }
@@ -164,9 +183,11 @@ class Generator {
 
 }  // namespace
 
-Bytecode::Bytecode(const Program& checked, std::vector<std::size_t> row_columns, Plan* plan) : program(&checked), columns(std::move(row_columns)) {
+Bytecode::Bytecode(const Program& checked, std::vector<std::size_t> row_columns, Plan* plan)
+    : program(&checked), columns(std::move(row_columns)) {
   Generator generator(*this, plan);
-  for (const Routine& routine : checked.routines) generator.routine(routine, &routine == &checked.section(Section::kMain));
+  for (const Routine& routine : checked.routines)
+    generator.routine(routine, &routine == &checked.section(Section::kMain));
 }
 
 }  // namespace weir

@@ -9,11 +9,11 @@ namespace weir {
 
 struct Instruction {
   enum class Op : std::uint8_t {
-    kCall,         ///< result = the function of `expr`, on `arguments`.
-    kConvert,      ///< The same, for a conversion that may fail.
-    kInvoke,       ///< result = routine `target`, on `arguments`.
-    kHoisted,      ///< result = this row's value of hoisted node `source`; then go to `target`, unless it is a fault.
-    kCopy,         ///< result = source, with its own copy of any text.
+    kCall,     ///< result = the function of `expr`, on `arguments`.
+    kConvert,  ///< The same, for a conversion that may fail.
+    kInvoke,   ///< result = routine `target`, on `arguments`.
+    kHoisted,  ///< result = this row's value of hoisted node `source`; then go to `target`, unless it is a fault.
+    kCopy,     ///< result = source, with its own copy of any text.
     kSkipIfFalse,  ///< If source is false or a fault: result = source, and go to `target`.
     kSkipIfTrue,
     kStore,       ///< Variable `result` = source, for a variable that holds no text.

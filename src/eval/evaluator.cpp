@@ -5,7 +5,9 @@
 namespace weir {
 namespace {
 
-bool yields_only_tags(const Expr& expr) { return expr.kind == Expr::Kind::kCall && expr.function->result == Type::kBoolean; }
+bool yields_only_tags(const Expr& expr) {
+  return expr.kind == Expr::Kind::kCall && expr.function->result == Type::kBoolean;
+}
 
 template <class T>
 void gather_part(const T* from, const std::uint32_t* codes, T* to, std::size_t count) {
@@ -36,7 +38,8 @@ Cells Evaluator::evaluate(Plan::NodeId id) {
   if (rows.stamp == stamp_) return rows.cells;
   const Plan::Node& node = (*plan_)[id];
   const Expr& expr = *node.expr;
-  const Column* const column = node.sole_column < Plan::kManyColumns ? &batch_->columns[node.sole_column] : nullptr;
+  const Column* const column =
+      node.sole_column < Plan::kManyColumns ? &batch_->columns[node.sole_column] : nullptr;
   const bool is_dictionary = column != nullptr && column->codes != nullptr;
 
   if (expr.kind == Expr::Kind::kConstant) {
@@ -97,11 +100,13 @@ Cells Evaluator::run(Plan::NodeId id, const Column* dictionary) {
     if ((*plan_)[argument].expr->is_constant()) {
       state.operands.push_back(constant(argument));
     } else {
-      state.operands.push_back({dictionary != nullptr ? evaluate_entries(argument, *dictionary) : evaluate(argument)});
+      state.operands.push_back(
+          {dictionary != nullptr ? evaluate_entries(argument, *dictionary) : evaluate(argument)});
     }
   }
   const std::size_t count = dictionary != nullptr ? dictionary->dictionary_size : batch_->size;
-  const Cells results = (dictionary != nullptr ? state.entries : state.rows).reserve(count, yields_only_tags(*node.expr));
+  const Cells results =
+      (dictionary != nullptr ? state.entries : state.rows).reserve(count, yields_only_tags(*node.expr));
   Context context{.arena = dictionary != nullptr ? &state.entry_text : &row_text_};
   kernel(id).run(context, state.operands, results, count);
   return results;

@@ -11,7 +11,8 @@ std::string describe_failed_conversion(const Expr& conversion) {
 }
 
 Fault fault_at(const Expr& origin, Value value) {
-  return {origin.span, value.tag == Tag::kError ? std::string(value.as_text()) : describe_failed_conversion(origin)};
+  return {origin.span,
+          value.tag == Tag::kError ? std::string(value.as_text()) : describe_failed_conversion(origin)};
 }
 
 }  // namespace weir

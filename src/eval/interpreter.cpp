@@ -31,8 +31,14 @@ constexpr std::size_t kNoRow = SIZE_MAX;
 }  // namespace
 
 Interpreter::Interpreter(const Bytecode& code, Host host, OnUnreadable on_unreadable)
-    : code_(&code), host_(host), on_unreadable_(on_unreadable), context_{&text_, &host_}, registers_(code.registers),
-      steps_(code.instructions.size()), row_(kNoRow), active_(code.bodies.size()) {
+    : code_(&code),
+      host_(host),
+      on_unreadable_(on_unreadable),
+      context_{&text_, &host_},
+      registers_(code.registers),
+      steps_(code.instructions.size()),
+      row_(kNoRow),
+      active_(code.bodies.size()) {
   host_.symbols = this;
   const std::vector<Variable>& variables = code.program->variables;
   for (std::size_t index = 0; index < variables.size(); ++index) {
@@ -43,12 +49,16 @@ Interpreter::Interpreter(const Bytecode& code, Host host, OnUnreadable on_unread
     variables_by_name_.emplace(name_key(variable.name), index);
     if (variable.lifetime == Variable::Lifetime::kRow) public_variables_.push_back(index);
   }
-  for (const auto& [held, variable] : code.targets) registers_[held] = Value::object(static_cast<Object*>(slots_[variable].get()));
+  for (const auto& [held, variable] : code.targets)
+    registers_[held] = Value::object(static_cast<Object*>(slots_[variable].get()));
   for (const std::uint32_t argument : code.arguments) arguments_.push_back(&registers_[argument]);
   for (std::size_t i = 0; i < steps_.size(); ++i) {
     const Instruction& instruction = code.instructions[i];
     Step& step = steps_[i];
-    step = {.op = instruction.op, .result = &registers_[instruction.result], .arguments = arguments_.data() + instruction.arguments, .instruction = &instruction};
+    step = {.op = instruction.op,
+            .result = &registers_[instruction.result],
+            .arguments = arguments_.data() + instruction.arguments,
+            .instruction = &instruction};
     if (step.op != Op::kHoisted) step.source = &registers_[instruction.source];
     if (step.op != Op::kInvoke) step.target = &steps_[instruction.target];
     if (step.op == Op::kCall || step.op == Op::kConvert) {
@@ -125,7 +135,9 @@ Value Interpreter::execute(std::uint32_t entry) {
       case Op::kSkipIfFalse:
       case Op::kSkipIfTrue:
         *step.result = *step.source;
-        if (step.source->tag == (step.op == Op::kSkipIfTrue ? Tag::kTrue : Tag::kFalse) || is_fault(step.source->tag)) next = step.target;
+        if (step.source->tag == (step.op == Op::kSkipIfTrue ? Tag::kTrue : Tag::kFalse) ||
+            is_fault(step.source->tag))
+          next = step.target;
         continue;
       case Op::kJumpBack: text_.rewind(mark); [[fallthrough]];
       case Op::kJump: next = step.target; continue;
@@ -157,7 +169,8 @@ Value Interpreter::invoke(const Step& step) {
   const std::size_t index = step.instruction->target;
   const Routine& routine = code_->program->routines[index];
   const Bytecode::Body& body = code_->bodies[index];
-  if (depth_ == kMostCallDepth) return stop(step, Value::error("functions call each other more than 2,000 levels deep"));
+  if (depth_ == kMostCallDepth)
+    return stop(step, Value::error("functions call each other more than 2,000 levels deep"));
   for (std::size_t i = 0; i < routine.parameters.size(); ++i) {
     if (is_fault(step.arguments[i]->tag)) return stop(step, *step.arguments[i]);
   }
@@ -165,7 +178,8 @@ Value Interpreter::invoke(const Step& step) {
   // Each routine has one set of registers, so only a recursive call needs to save them.
   const bool is_recursive = active_[index]++ > 0;
   if (is_recursive) {
-    saved_registers_.insert(saved_registers_.end(), &registers_[body.first_register], registers_.data() + body.end_register);
+    saved_registers_.insert(saved_registers_.end(), &registers_[body.first_register],
+                            registers_.data() + body.end_register);
     for (const std::size_t local : routine.locals) {
       saved_registers_.push_back(registers_[local]);
       slots_[local]->push();
@@ -174,7 +188,8 @@ Value Interpreter::invoke(const Step& step) {
   } else {
     for (const std::size_t local : routine.locals) clear(local);
   }
-  for (std::size_t i = 0; i < routine.parameters.size(); ++i) registers_[routine.parameters[i]] = *step.arguments[i];
+  for (std::size_t i = 0; i < routine.parameters.size(); ++i)
+    registers_[routine.parameters[i]] = *step.arguments[i];
 
   const Arena::Mark mark = text_.mark();
   ++depth_;
@@ -223,14 +238,16 @@ Value Interpreter::failed_conversion(const Step& step, Value fault) {
 
 void Interpreter::note_turned_null(const Step& step) {
   losses_.add(Loss::Kind::kTurnedNull, step.instruction->statement->span, row_number_, [&](Loss& loss) {
-    loss.message = fmt::format("{} became NULL, and its value so far was lost", code_->program->variables[step.instruction->result].name);
+    loss.message = fmt::format("{} became NULL, and its value so far was lost",
+                               code_->program->variables[step.instruction->result].name);
     loss.first_value = cell_text(*step.result, {});
   });
 }
 
 Fault Interpreter::fault(Value value) const {
   if (value.tag == Tag::kUnreadable && origin_ != nullptr) return fault_at(*origin_, value);
-  return {statement_->value.span.code != nullptr ? statement_->value.span : statement_->span, std::string(value.as_text())};
+  return {statement_->value.span.code != nullptr ? statement_->value.span : statement_->span,
+          std::string(value.as_text())};
 }
 
 Target* Interpreter::named(std::string_view name) {

@@ -16,7 +16,8 @@ void Losses::merge(const Losses& other) {
 std::vector<Loss> Losses::list() const {
   std::vector<Loss> losses;
   for (const auto& [place, loss] : by_place_) losses.push_back(loss);
-  std::ranges::stable_sort(losses, {}, [](const Loss& loss) { return std::tie(loss.first_row, loss.place, loss.kind); });
+  std::ranges::stable_sort(losses, {},
+                           [](const Loss& loss) { return std::tie(loss.first_row, loss.place, loss.kind); });
   return losses;
 }
 

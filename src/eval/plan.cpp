@@ -7,7 +7,8 @@ namespace weir {
 bool Plan::accepts(const Expr& expr) {
   return !expr.any([](const Expr& part) {
     if (part.kind == Expr::Kind::kCall) return part.function->info.reach != Reach::kPure;
-    return part.kind == Expr::Kind::kVariable || part.kind == Expr::Kind::kTarget || part.kind == Expr::Kind::kRoutine;
+    return part.kind == Expr::Kind::kVariable || part.kind == Expr::Kind::kTarget ||
+           part.kind == Expr::Kind::kRoutine;
   });
 }
 
@@ -27,7 +28,8 @@ Plan::NodeId Plan::add(const Expr& expr) {
     const NodeId id = node.arguments.emplace_back(add(argument));
     content.append_raw(id);
     const std::size_t column = nodes_[id].sole_column;
-    if (column != kNoColumn && column != node.sole_column) node.sole_column = node.sole_column == kNoColumn ? column : kManyColumns;
+    if (column != kNoColumn && column != node.sole_column)
+      node.sole_column = node.sole_column == kNoColumn ? column : kManyColumns;
   }
   const auto [entry, is_new] = by_content_.emplace(content.view(), nodes_.size());
   if (is_new) nodes_.push_back(std::move(node));

@@ -13,11 +13,14 @@ using Variables = std::set<std::size_t>;
 template <class Routines, class Test>
 bool any_part(const Routines& routines, const Test& test) {
   return std::ranges::any_of(routines, [&](const Routine& routine) {
-    return std::ranges::any_of(routine.statements, [&](const Statement& statement) { return statement.value.any(test); });
+    return std::ranges::any_of(routine.statements,
+                               [&](const Statement& statement) { return statement.value.any(test); });
   });
 }
 
-bool reads(const Expr& part, std::size_t variable) { return part.kind == Expr::Kind::kVariable && part.index == variable; }
+bool reads(const Expr& part, std::size_t variable) {
+  return part.kind == Expr::Kind::kVariable && part.index == variable;
+}
 
 /// The variables that outlast a row and that `routine` may change. Any use of an object may change it.
 void add_changed(const Program& program, const Routine& routine, Variables& changed) {
@@ -28,7 +31,8 @@ void add_changed(const Program& program, const Routine& routine, Variables& chan
   for (const Statement& statement : routine.statements) {
     if (statement.kind == Statement::Kind::kAssign) add(statement.index);
     (void)statement.value.any([&](const Expr& part) {
-      if (part.kind == Expr::Kind::kTarget || (part.kind == Expr::Kind::kVariable && part.type == Type::kObject)) add(part.index);
+      if (part.kind == Expr::Kind::kTarget || (part.kind == Expr::Kind::kVariable && part.type == Type::kObject))
+        add(part.index);
       return false;
     });
   }
@@ -50,7 +54,8 @@ bool sees_earlier_value(const Routine& main, std::size_t variable, bool is_outpu
       if (is_output && !drops_row) return true;
     } else if (statement.kind != Statement::Kind::kAssign || statement.index != variable) {
       if (statement.kind != Statement::Kind::kJump) pending.push_back(at + 1);
-      if (statement.kind == Statement::Kind::kJump || statement.kind == Statement::Kind::kJumpUnless) pending.push_back(statement.index);
+      if (statement.kind == Statement::Kind::kJump || statement.kind == Statement::Kind::kJumpUnless)
+        pending.push_back(statement.index);
     }
   }
   return false;
@@ -64,10 +69,15 @@ bool carries_state(const Program& program) {
     if (!program.section(section).statements.empty()) return true;
   }
   // Each thread runs `pre:` for itself, so it must give the same every time.
-  const auto varies = [](const Expr& part) { return part.kind == Expr::Kind::kRoutine || (part.kind == Expr::Kind::kCall && part.function->info.reach != Reach::kPure); };
+  const auto varies = [](const Expr& part) {
+    return part.kind == Expr::Kind::kRoutine ||
+           (part.kind == Expr::Kind::kCall && part.function->info.reach != Reach::kPure);
+  };
   if (any_part(std::span(&program.section(Section::kPre), 1), varies)) return true;
 
-  const auto outlasts_row = [](const Variable& variable) { return variable.lifetime == Variable::Lifetime::kRun && !variable.column; };
+  const auto outlasts_row = [](const Variable& variable) {
+    return variable.lifetime == Variable::Lifetime::kRun && !variable.column;
+  };
   if (program.is_reflective) return std::ranges::any_of(program.variables, outlasts_row);
 
   const Routine& main = program.section(Section::kMain);

@@ -10,7 +10,8 @@
 
 namespace weir {
 
-Interpreter::Slot::Slot(Interpreter& owner, const Variable& variable, Value& value) : owner_(&owner), variable_(&variable), value_(&value) {
+Interpreter::Slot::Slot(Interpreter& owner, const Variable& variable, Value& value)
+    : owner_(&owner), variable_(&variable), value_(&value) {
   reset();
 }
 
@@ -18,7 +19,8 @@ void Interpreter::Slot::reset() {
   *value_ = {};
   if (variable_->object.empty()) return;
   std::unique_ptr<Object>& object = owned().object;
-  if (!object) object = make_object(variable_->object, variable_->type, [this](Value element) { return fit(element); });
+  if (!object)
+    object = make_object(variable_->object, variable_->type, [this](Value element) { return fit(element); });
   if (object) object->reset();
   *value_ = Value::object(object.get());
 }
@@ -51,7 +53,8 @@ Value Interpreter::Slot::fit(Value value) {
 Value Interpreter::Slot::as_cell_text(Value value) {
   scratch_.clear();
   append_cell(scratch_, value, *variable_->field);
-  if (is_number(value.tag) && variable_->field->decimal_mark == DecimalMark::kComma) std::ranges::replace(scratch_, '.', ',');
+  if (is_number(value.tag) && variable_->field->decimal_mark == DecimalMark::kComma)
+    std::ranges::replace(scratch_, '.', ',');
   return Value::text(scratch_);
 }
 
@@ -82,10 +85,11 @@ bool Interpreter::Slot::assign(Value value) {
   const Value converted = takes_anything ? value : convert(value, variable_->type, owner_->text_);
   const bool failed = converted.tag == Tag::kUnreadable;
   if (failed) {
-    owner_->losses_.add(Loss::Kind::kFailedConversion, owner_->statement_->span, owner_->row_number_, [&](Loss& loss) {
-      loss.message = fmt::format("the value for {} is no {}", variable_->name, type_name(variable_->type));
-      loss.first_value = cell_text(value, {});
-    });
+    owner_->losses_.add(
+        Loss::Kind::kFailedConversion, owner_->statement_->span, owner_->row_number_, [&](Loss& loss) {
+          loss.message = fmt::format("the value for {} is no {}", variable_->name, type_name(variable_->type));
+          loss.first_value = cell_text(value, {});
+        });
   }
   store(failed ? Value{} : converted);
   return !failed;
@@ -94,7 +98,10 @@ bool Interpreter::Slot::assign(Value value) {
 Value Interpreter::Slot::text() const {
   Arena& arena = owner_->text_;
   const bool is_cell = variable_->field != nullptr;
-  if (value_->is_null()) return is_cell && variable_->field->kind == Type::kString && owner_->code_->program->has_blank_text ? Value::text("") : Value{};
+  if (value_->is_null())
+    return is_cell && variable_->field->kind == Type::kString && owner_->code_->program->has_blank_text
+               ? Value::text("")
+               : Value{};
   if (is_cell && value_->tag != Tag::kText) return Value::text(arena.copy(cell_text(*value_, *variable_->field)));
   return arena.keep(convert(*value_, Type::kString, arena));
 }

@@ -27,7 +27,8 @@ void add_comparison(Family& family, FunctionInfo info) {
     return kHolds(compare_long_numbers(a, b));
   });
   family.add(overload, [](Date a, Date b) { return Holds{}(a.as_date(), b.as_date()); });
-  family.add(overload, [](Text a, Text b) { return kIsEquality ? Holds{}(same_bytes(a, b), true) : kHolds(a <=> b); });
+  family.add(overload,
+             [](Text a, Text b) { return kIsEquality ? Holds{}(same_bytes(a, b), true) : kHolds(a <=> b); });
 }
 
 /// `inlist` against constants of the value's own type, which the checker passes as one packed list.
@@ -77,40 +78,68 @@ Value extreme(Context& context, Rest<Value> values) {
 }  // namespace
 
 void add_comparisons(Family family) {
-  add_comparison<std::equal_to<>>(family, {"==", "a == b", "Equal. Text against a number compares as numbers. `x == ''` is true for NULL too; any other comparison with NULL is NULL.",
-                                           {{"'07' == 7", "true"}, {"null == ''", "true"}, {"null == null", "null"}}});
-  add_comparison<std::not_equal_to<>>(family, {"!=", "a != b", "Not equal; also written `<>`.", {{"12345678901234567890 != 12345678901234567891", "true"}}});
-  add_comparison<std::less<>>(family, {"<", "a < b", "Less. Text compares by character code.", {{"'Z' < 'a'", "true"}}});
+  add_comparison<std::equal_to<>>(
+      family,
+      {"==",
+       "a == b",
+       "Equal. Text against a number compares as numbers. `x == ''` is true for NULL too; any other comparison with NULL is NULL.",
+       {{"'07' == 7", "true"}, {"null == ''", "true"}, {"null == null", "null"}}});
+  add_comparison<std::not_equal_to<>>(family, {"!=",
+                                               "a != b",
+                                               "Not equal; also written `<>`.",
+                                               {{"12345678901234567890 != 12345678901234567891", "true"}}});
+  add_comparison<std::less<>>(family,
+                              {"<", "a < b", "Less. Text compares by character code.", {{"'Z' < 'a'", "true"}}});
   add_comparison<std::less_equal<>>(family, {"<=", "a <= b", "Less or equal.", {{"1.50 <= 1.5", "true"}}});
   add_comparison<std::greater<>>(family, {">", "a > b", "Greater.", {{"#2024-03-01# > '2024-02-29'", "true"}}});
   add_comparison<std::greater_equal<>>(family, {">=", "a >= b", "Greater or equal.", {{"2 >= 3", "false"}}});
 
-  family.add({.name = "between", .arguments = "value, low, high", .summary = "True from `low` to `high`, both included.",
-              .examples = {{"between(18, 18, 120)", "true"}}, .typing = Typing::kOrdering},
+  family.add({.name = "between",
+              .arguments = "value, low, high",
+              .summary = "True from `low` to `high`, both included.",
+              .examples = {{"between(18, 18, 120)", "true"}},
+              .typing = Typing::kOrdering},
              [](Context& context, Anything value, Anything low, Anything high) -> std::optional<bool> {
                const auto above = compare_values(value, low, *context.arena);
                const auto below = compare_values(value, high, *context.arena);
                return above && below ? std::optional(*above >= 0 && *below <= 0) : std::nullopt;
              });
-  family.add({.name = "between", .typing = Typing::kOrdering},
-             [](Number value, Number low, Number high) { return compare_numbers(value, low) >= 0 && compare_numbers(value, high) <= 0; });
-  family.add({.name = "inlist", .arguments = "value, a, ...", .summary = "True if the value equals one of the others. A NULL value gives NULL; a NULL in the list matches nothing.",
-              .examples = {{"inlist('NC', 'CA', 'NC')", "true"}, {"inlist(3, 1, null)", "false"}}, .typing = Typing::kEquality},
-             [](Context& context, Anything value, Rest<Value> list) {
-               return std::ranges::any_of(list, [&](Value item) { return compare_values(value, item, *context.arena) == std::weak_ordering::equivalent; });
-             });
+  family.add({.name = "between", .typing = Typing::kOrdering}, [](Number value, Number low, Number high) {
+    return compare_numbers(value, low) >= 0 && compare_numbers(value, high) <= 0;
+  });
+  family.add(
+      {.name = "inlist",
+       .arguments = "value, a, ...",
+       .summary =
+           "True if the value equals one of the others. A NULL value gives NULL; a NULL in the list matches nothing.",
+       .examples = {{"inlist('NC', 'CA', 'NC')", "true"}, {"inlist(3, 1, null)", "false"}},
+       .typing = Typing::kEquality},
+      [](Context& context, Anything value, Rest<Value> list) {
+        return std::ranges::any_of(list, [&](Value item) {
+          return compare_values(value, item, *context.arena) == std::weak_ordering::equivalent;
+        });
+      });
   family.add<InConstants>({" in constants"});
-  family.add({.name = "coalesce", .arguments = "a, ...", .summary = "The first value that is not NULL.",
-              .examples = {{"coalesce(null, 2, 3)", "2"}}, .typing = Typing::kChoice},
+  family.add({.name = "coalesce",
+              .arguments = "a, ...",
+              .summary = "The first value that is not NULL.",
+              .examples = {{"coalesce(null, 2, 3)", "2"}},
+              .typing = Typing::kChoice},
              [](Rest<Raw> values) {
                const auto found = std::ranges::find_if_not(values, &Value::is_null);
                return found == values.end() ? Value{} : *found;
              });
-  family.add({.name = "min", .arguments = "a, b, ...", .summary = "The smallest number or earliest date, skipping NULLs.",
-              .examples = {{"min(6, null, 2.5)", "2.5"}}, .typing = Typing::kExtreme},
+  family.add({.name = "min",
+              .arguments = "a, b, ...",
+              .summary = "The smallest number or earliest date, skipping NULLs.",
+              .examples = {{"min(6, null, 2.5)", "2.5"}},
+              .typing = Typing::kExtreme},
              [](Context& context, Rest<Value> values) { return extreme<-1>(context, values); });
-  family.add({.name = "max", .arguments = "a, b, ...", .summary = "The largest number or latest date, skipping NULLs.",
-              .examples = {{"max(#2024-01-31#, #2023-12-31#)", "#2024-01-31#"}}, .typing = Typing::kExtreme},
+  family.add({.name = "max",
+              .arguments = "a, b, ...",
+              .summary = "The largest number or latest date, skipping NULLs.",
+              .examples = {{"max(#2024-01-31#, #2023-12-31#)", "#2024-01-31#"}},
+              .typing = Typing::kExtreme},
              [](Context& context, Rest<Value> values) { return extreme<1>(context, values); });
 }
 

@@ -58,10 +58,13 @@ class Conversion {
   std::string text_;
 };
 
-bool is_blank(Value value) { return value.is_null() || (value.tag == Tag::kText && trim(value.as_text()).empty()); }
+bool is_blank(Value value) {
+  return value.is_null() || (value.tag == Tag::kText && trim(value.as_text()).empty());
+}
 
 Text determine_type(Text text) {
-  if (const Value number = parse_number(text); !number.is_null()) return text.find_first_of(".eE") == Text::npos ? "integer" : "real";
+  if (const Value number = parse_number(text); !number.is_null())
+    return text.find_first_of(".eE") == Text::npos ? "integer" : "real";
   if (!parse_boolean(text).is_null()) return "boolean";
   return read_date_spelling(text).preferred() ? "date" : "string";
 }
@@ -79,47 +82,81 @@ bool passes_luhn(Text text) {
 }
 
 void add_tests(Family& family) {
-  family.add({"missing", "value", "True for NULL, empty text and text that is only white space.", {{"missing('  ')", "true"}, {"missing(0)", "false"}}},
+  family.add({"missing",
+              "value",
+              "True for NULL, empty text and text that is only white space.",
+              {{"missing('  ')", "true"}, {"missing(0)", "false"}}},
              [](Value value) { return is_blank(value); });
-  family.add({"isblank", "value", "The same as `missing`.", {{"isblank(null)", "true"}}}, [](Value value) { return is_blank(value); });
-  family.add({"isnull", "value", "True for NULL, which an empty cell is and computed empty text is not.", {{"isnull(1 / 0)", "true"}, {"isnull('')", "false"}}},
+  family.add({"isblank", "value", "The same as `missing`.", {{"isblank(null)", "true"}}},
+             [](Value value) { return is_blank(value); });
+  family.add({"isnull",
+              "value",
+              "True for NULL, which an empty cell is and computed empty text is not.",
+              {{"isnull(1 / 0)", "true"}, {"isnull('')", "false"}}},
              [](Value value) { return value.is_null(); });
-  family.add({" is empty"}, [](Value value) { return value.is_null() || (value.tag == Tag::kText && value.size == 0); });
-  family.add({"isalpha", "text", "True if there are characters and all are letters. NULL gives false.", {{"isalpha('Zoë')", "true"}, {"isalpha('R2')", "false"}}},
+  family.add({" is empty"},
+             [](Value value) { return value.is_null() || (value.tag == Tag::kText && value.size == 0); });
+  family.add({"isalpha",
+              "text",
+              "True if there are characters and all are letters. NULL gives false.",
+              {{"isalpha('Zoë')", "true"}, {"isalpha('R2')", "false"}}},
              [](std::optional<Text> text) {
                Text rest = text.value_or("");
                bool all = !rest.empty();
                while (all && !rest.empty()) all = is_letter(pop_character(rest));
                return all;
              });
-  family.add({.name = "isnumber", .arguments = "value", .summary = "True if the value reads as a number. NULL gives false.",
-              .examples = {{"isnumber(' -1.5e3 ')", "true"}, {"isnumber('12b')", "false"}}, .asks = true},
+  family.add({.name = "isnumber",
+              .arguments = "value",
+              .summary = "True if the value reads as a number. NULL gives false.",
+              .examples = {{"isnumber(' -1.5e3 ')", "true"}, {"isnumber('12b')", "false"}},
+              .asks = true},
              [](std::optional<Number> number) { return number.has_value(); });
-  family.add({"luhn", "text", "True if the digits, ignoring spaces and dashes, end in a right Luhn check digit.",
+  family.add({"luhn",
+              "text",
+              "True if the digits, ignoring spaces and dashes, end in a right Luhn check digit.",
               {{"luhn('4111 1111 1111 1111')", "true"}, {"luhn('4111 1111 1111 1112')", "false"}}},
              [](Text text) { return passes_luhn(text); });
-  family.add({"typeof", "value", "The name of the value's type. A NULL variable gives its declared type.", {{"typeof(1 / 2)", "'real'"}, {"typeof(null)", "'null'"}}},
+  family.add({"typeof",
+              "value",
+              "The name of the value's type. A NULL variable gives its declared type.",
+              {{"typeof(1 / 2)", "'real'"}, {"typeof(null)", "'null'"}}},
              [](Value value) { return type_name(value.tag == Tag::kDecimal ? Type::kReal : type_of(value)); });
-  family.add({"determine_type", "text", "What the text looks like: integer, real, boolean, date or string.", {{"determine_type('2024-03-01')", "'date'"}}},
+  family.add({"determine_type",
+              "text",
+              "What the text looks like: integer, real, boolean, date or string.",
+              {{"determine_type('2024-03-01')", "'date'"}}},
              [](Text text) { return determine_type(text); });
 }
 
 template <Type kTo>
 void add_explicit(Family& family, Text name, Text summary, std::vector<Example> examples) {
-  family.add({.name = name, .arguments = "value", .summary = summary, .examples = std::move(examples), .asks = true},
-             [](Typed<kTo> value) -> Typed<kTo> { return kTo == Type::kReal ? Value::real(to_double(value)) : Value(value); });
+  family.add(
+      {.name = name, .arguments = "value", .summary = summary, .examples = std::move(examples), .asks = true},
+      [](Typed<kTo> value) -> Typed<kTo> {
+        return kTo == Type::kReal ? Value::real(to_double(value)) : Value(value);
+      });
 }
 
 }  // namespace
 
 void add_conversions(Family family) {
   add_tests(family);
-  add_explicit<Type::kInteger>(family, "tointeger", "The value without its fraction, or NULL if it is no number.", {{"tointeger('-7.9')", "-7"}, {"tointeger('seven')", "null"}});
-  add_explicit<Type::kReal>(family, "toreal", "The value as a real, or NULL if it is no number.", {{"toreal('2.50')", "2.5"}});
-  add_explicit<Type::kString>(family, "tostring", "The value as text. A real shows 15 significant digits at most.", {{"tostring(2 / 3)", "'0.666666666666667'"}, {"tostring(#2024-03-01#)", "'2024/03/01 00:00:00'"}});
-  add_explicit<Type::kBoolean>(family, "toboolean", "True for `true`, `t`, `yes`, `y` and numbers but 0; false for their opposites; else NULL.", {{"toboolean('Y')", "true"}, {"toboolean('maybe')", "null"}});
-  add_explicit<Type::kDate>(family, "todate", "The value as a date, or NULL. A cell follows its column's order of day and month; other text is month first where it can be.",
-                            {{"todate('05MAR2021')", "#2021-03-05#"}, {"todate('3/4/2024')", "#2024-03-04#"}});
+  add_explicit<Type::kInteger>(family, "tointeger", "The value without its fraction, or NULL if it is no number.",
+                               {{"tointeger('-7.9')", "-7"}, {"tointeger('seven')", "null"}});
+  add_explicit<Type::kReal>(family, "toreal", "The value as a real, or NULL if it is no number.",
+                            {{"toreal('2.50')", "2.5"}});
+  add_explicit<Type::kString>(
+      family, "tostring", "The value as text. A real shows 15 significant digits at most.",
+      {{"tostring(2 / 3)", "'0.666666666666667'"}, {"tostring(#2024-03-01#)", "'2024/03/01 00:00:00'"}});
+  add_explicit<Type::kBoolean>(
+      family, "toboolean",
+      "True for `true`, `t`, `yes`, `y` and numbers but 0; false for their opposites; else NULL.",
+      {{"toboolean('Y')", "true"}, {"toboolean('maybe')", "null"}});
+  add_explicit<Type::kDate>(
+      family, "todate",
+      "The value as a date, or NULL. A cell follows its column's order of day and month; other text is month first where it can be.",
+      {{"todate('05MAR2021')", "#2021-03-05#"}, {"todate('3/4/2024')", "#2024-03-04#"}});
   family.add<Conversion<Type::kBoolean>>({" to boolean"});
   family.add<Conversion<Type::kInteger>>({" to integer"});
   family.add<Conversion<Type::kReal>>({" to real"});

@@ -18,7 +18,8 @@ Value or_unreadable(Value value) { return value.is_null() ? kUnreadable : value;
 Value to_number(Value value) {
   if (is_number(value.tag)) return value;
   if (is_boolean(value.tag)) return Value::integer(value.is_true() ? 1 : 0);
-  return value.tag == Tag::kDate ? Value::real(day_number(value.as_date())) : or_unreadable(parse_number(value.as_text()));
+  return value.tag == Tag::kDate ? Value::real(day_number(value.as_date()))
+                                 : or_unreadable(parse_number(value.as_text()));
 }
 
 Value to_boolean(Value value) {
@@ -35,7 +36,8 @@ Value to_date(Value value) {
     // No day number has eight digits, and 20240131 should mean in a typed file what it means in a text file.
     const double days = to_double(value);
     const auto packed = static_cast<int>(days >= 1e7 && days < 1e8 ? days : 0);
-    date = packed == days && packed != 0 ? Civil{packed / 10000, packed / 100 % 100, packed % 100}.date() : from_day_number(days);
+    date = packed == days && packed != 0 ? Civil{packed / 10000, packed / 100 % 100, packed % 100}.date()
+                                         : from_day_number(days);
   }
   return date ? Value::date(*date) : kUnreadable;
 }

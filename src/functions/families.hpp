@@ -28,7 +28,8 @@ void add_file_functions(Family family);
 [[nodiscard]] std::unique_ptr<Object> make_regex_object();
 [[nodiscard]] std::unique_ptr<Object> make_file_object();
 
-[[nodiscard]] inline FunctionInfo reaching(Reach reach, Text name, Text arguments, Text summary, std::vector<Example> examples = {}, std::vector<Value> defaults = {}) {
+[[nodiscard]] inline FunctionInfo reaching(Reach reach, Text name, Text arguments, Text summary,
+                                           std::vector<Example> examples = {}, std::vector<Value> defaults = {}) {
   return {name, arguments, summary, std::move(examples), std::move(defaults), reach};
 }
 

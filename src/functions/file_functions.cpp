@@ -51,7 +51,8 @@ class FileObject : public Object {
   /// Writing that does not happen loses data, so it is an error, not a quiet false.
   Value write(Text bytes, Text ending, Arena& arena) {
     if (!stream_.is_open() || !is_writable_) {
-      return Value::error(arena.copy(fmt::format("the file {}is not open for writing", path_.empty() ? "" : path_ + " ")));
+      return Value::error(
+          arena.copy(fmt::format("the file {}is not open for writing", path_.empty() ? "" : path_ + " ")));
     }
     stream_.clear();
     if (!(stream_ << bytes << ending)) throw_system_error("write", path_);
@@ -71,7 +72,8 @@ class FileObject : public Object {
     buffer_.resize(static_cast<std::size_t>(std::clamp<Int>(count, 0, kLongestText)));
     buffer_.resize(static_cast<std::size_t>(stream_.read(buffer_.data(), std::ssize(buffer_)).gcount()));
     stream_.clear();
-    while (is_continuation_byte(static_cast<char>(stream_.peek())) && !buffer_.empty()) buffer_ += static_cast<char>(stream_.get());
+    while (is_continuation_byte(static_cast<char>(stream_.peek())) && !buffer_.empty())
+      buffer_ += static_cast<char>(stream_.get());
     return buffered_text(arena);
   }
 
@@ -104,7 +106,8 @@ FunctionInfo on_files(Text name, Text arguments, Text summary, std::vector<Value
 Value file_date(Text path, bool modified) {
   struct statx status{};
   if (::statx(AT_FDCWD, std::string(path).c_str(), 0, STATX_MTIME | STATX_BTIME, &status) != 0) return {};
-  const statx_timestamp time = modified || (status.stx_mask & STATX_BTIME) == 0 ? status.stx_mtime : status.stx_btime;
+  const statx_timestamp time =
+      modified || (status.stx_mask & STATX_BTIME) == 0 ? status.stx_mtime : status.stx_btime;
   return Value::date(utc_to_local((time.tv_sec * kMicrosPerSecond) + (Int{time.tv_nsec} / 1'000'000 * 1000)));
 }
 
@@ -129,31 +132,48 @@ Int execute(Rest<Text> words) {
 }
 
 void add_methods(Family& family) {
-  family.add(on_files("file.open", "path [, mode]", "Opens a UTF-8 file; false if it cannot. The mode is `r`, `w` (empties the file), `a` or `rw`.", {Value::text("r")}),
-             [](FileObject& file, Text path, Text mode) { return file.open(path, mode); });
-  family.add(on_files("file.close", "", "Closes the file. The end of the run does so too."), [](FileObject& file) { return file.close(); });
-  family.add(on_files("file.readline", "", "The next line, without its ending; NULL at the end."),
-             [](Context& context, FileObject& file) -> Typed<Type::kString> { return file.read_line(*context.arena); });
-  family.add(on_files("file.writeline", "text", "Writes a line. It is an error if the file is not open for writing."),
-             [](Context& context, FileObject& file, std::optional<Text> text) -> Done { return file.write(text.value_or(""), "\n", *context.arena); });
-  family.add(on_files("file.readbytes", "count, variable", "Reads `count` bytes, and the rest of a character that they end in, into the variable. Gives the number read."),
-             [](Context& context, FileObject& file, Int count, Target& variable) -> Typed<Type::kInteger> {
-               const Value text = file.read_bytes(count, *context.arena);
-               if (is_fault(text.tag)) return text;
-               variable.assign(text);
-               return Value::integer(text.size);
-             });
-  family.add(on_files("file.writebytes", "count, text", "Writes the first `count` bytes of the text, and gives the number written."),
+  family.add(
+      on_files("file.open", "path [, mode]",
+               "Opens a UTF-8 file; false if it cannot. The mode is `r`, `w` (empties the file), `a` or `rw`.",
+               {Value::text("r")}),
+      [](FileObject& file, Text path, Text mode) { return file.open(path, mode); });
+  family.add(on_files("file.close", "", "Closes the file. The end of the run does so too."),
+             [](FileObject& file) { return file.close(); });
+  family.add(
+      on_files("file.readline", "", "The next line, without its ending; NULL at the end."),
+      [](Context& context, FileObject& file) -> Typed<Type::kString> { return file.read_line(*context.arena); });
+  family.add(
+      on_files("file.writeline", "text", "Writes a line. It is an error if the file is not open for writing."),
+      [](Context& context, FileObject& file, std::optional<Text> text) -> Done {
+        return file.write(text.value_or(""), "\n", *context.arena);
+      });
+  family.add(
+      on_files(
+          "file.readbytes", "count, variable",
+          "Reads `count` bytes, and the rest of a character that they end in, into the variable. Gives the number read."),
+      [](Context& context, FileObject& file, Int count, Target& variable) -> Typed<Type::kInteger> {
+        const Value text = file.read_bytes(count, *context.arena);
+        if (is_fault(text.tag)) return text;
+        variable.assign(text);
+        return Value::integer(text.size);
+      });
+  family.add(on_files("file.writebytes", "count, text",
+                      "Writes the first `count` bytes of the text, and gives the number written."),
              [](Context& context, FileObject& file, Int count, Text text) -> Typed<Type::kInteger> {
                text = text.substr(0, static_cast<std::size_t>(std::max<Int>(count, 0)));
                const Value done = file.write(text, "", *context.arena);
                return is_fault(done.tag) ? done : Value::integer(std::ssize(text));
              });
-  family.add(on_files("file.position", "", "The offset in bytes, from 0."), [](FileObject& file) { return file.position(); });
-  family.add(on_files("file.seekbegin", "offset", "Moves to an offset from the start."), [](FileObject& file, Int offset) { return file.seek(offset, std::ios::beg); });
-  family.add(on_files("file.seekcurrent", "offset", "Moves by an offset."), [](FileObject& file, Int offset) { return file.seek(offset, std::ios::cur); });
+  family.add(on_files("file.position", "", "The offset in bytes, from 0."),
+             [](FileObject& file) { return file.position(); });
+  family.add(on_files("file.seekbegin", "offset", "Moves to an offset from the start."),
+             [](FileObject& file, Int offset) { return file.seek(offset, std::ios::beg); });
+  family.add(on_files("file.seekcurrent", "offset", "Moves by an offset."),
+             [](FileObject& file, Int offset) { return file.seek(offset, std::ios::cur); });
   family.add(on_files("file.seekend", "offset", "Moves to an offset back from the end."),
-             [](FileObject& file, Int offset) { return offset != INT64_MIN && file.seek(-std::abs(offset), std::ios::end); });
+             [](FileObject& file, Int offset) {
+               return offset != INT64_MIN && file.seek(-std::abs(offset), std::ios::end);
+             });
 }
 
 }  // namespace
@@ -162,8 +182,10 @@ std::unique_ptr<Object> make_file_object() { return std::make_unique<FileObject>
 
 void add_file_functions(Family family) {
   add_methods(family);
-  family.add(on_files("fileexists", "path", "Whether there is such a file or folder."), [](Text path) { return ::access(std::string(path).c_str(), F_OK) == 0; });
-  family.add(on_files("deletefile", "path", "Deletes a file; false if it cannot."), [](Text path) { return ::unlink(std::string(path).c_str()) == 0; });
+  family.add(on_files("fileexists", "path", "Whether there is such a file or folder."),
+             [](Text path) { return ::access(std::string(path).c_str(), F_OK) == 0; });
+  family.add(on_files("deletefile", "path", "Deletes a file; false if it cannot."),
+             [](Text path) { return ::unlink(std::string(path).c_str()) == 0; });
   family.add(on_files("copyfile", "from, to", "Copies a file, replacing `to`."), [](Text from, Text to) {
     std::error_code failure;
     return fs::copy_file(from, to, fs::copy_options::overwrite_existing, failure);
@@ -174,16 +196,23 @@ void add_file_functions(Family family) {
     if (failure != std::errc::cross_device_link) return !failure;
     return fs::copy_file(from, to, fs::copy_options::overwrite_existing, failure) && fs::remove(from, failure);
   });
-  family.add(on_files("mkdir", "path [, parents]", "Creates a folder and, if asked, those above it.", {Value::boolean(false)}), [](Text path, bool parents) {
-    std::error_code failure;
-    return parents ? fs::create_directories(path, failure) : fs::create_directory(path, failure);
-  });
-  family.add(on_files("rmdir", "path", "Deletes an empty folder."), [](Text path) { return ::rmdir(std::string(path).c_str()) == 0; });
-  family.add(on_files("filedate", "path [, modified]", "When a file was created or, if asked, last changed; NULL if there is none.", {Value::boolean(false)}),
+  family.add(on_files("mkdir", "path [, parents]", "Creates a folder and, if asked, those above it.",
+                      {Value::boolean(false)}),
+             [](Text path, bool parents) {
+               std::error_code failure;
+               return parents ? fs::create_directories(path, failure) : fs::create_directory(path, failure);
+             });
+  family.add(on_files("rmdir", "path", "Deletes an empty folder."),
+             [](Text path) { return ::rmdir(std::string(path).c_str()) == 0; });
+  family.add(on_files("filedate", "path [, modified]",
+                      "When a file was created or, if asked, last changed; NULL if there is none.",
+                      {Value::boolean(false)}),
              [](Text path, bool modified) -> Date { return file_date(path, modified); });
-  family.add(reaching(Reach::kProcesses, "execute", "program [, options, argument, ...]",
-                      "Runs a program, without a shell, and gives its exit status or -1. The options are ignored. Needs `--allow-exec`."),
-             [](Rest<Text> words) { return execute(words); });
+  family.add(
+      reaching(
+          Reach::kProcesses, "execute", "program [, options, argument, ...]",
+          "Runs a program, without a shell, and gives its exit status or -1. The options are ignored. Needs `--allow-exec`."),
+      [](Rest<Text> words) { return execute(words); });
 }
 
 }  // namespace weir

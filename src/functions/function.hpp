@@ -80,7 +80,8 @@ struct Example {
 };
 
 struct FunctionInfo {
-  /// An operator goes by its symbol, and a method by "type.name". Names that start with a space are the checker's own.
+  /// An operator goes by its symbol, and a method by "type.name". Names that start with a space are the checker's
+  /// own.
   std::string_view name;
   std::string_view arguments;
   /// Empty on every overload but the first.

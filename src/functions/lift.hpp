@@ -11,9 +11,9 @@
 
 // Turns one scalar body into a Function: its signature gives the EEL types, and it is lifted over columns.
 //
-// A body is a lambda, or a struct built from a CallSite. It may take `Context&` first. A parameter of a plain type is
-// never NULL: the call gives NULL without running the body. `std::optional` and `Value` see NULL too. A fault in an
-// argument is the call's result, unless the parameter is `Raw` or `Truth`.
+// A body is a lambda, or a struct built from a CallSite. It may take `Context&` first. A parameter of a plain type
+// is never NULL: the call gives NULL without running the body. `std::optional` and `Value` see NULL too. A fault
+// in an argument is the call's result, unless the parameter is `Raw` or `Truth`.
 
 namespace weir {
 
@@ -111,7 +111,9 @@ struct Binding<Truth> : BindingTo<Type::kBoolean> {
 
 template <class T>
 struct Binding<std::optional<T>> : BindingTo<Binding<T>::kType, true> {
-  static std::optional<T> get(Value value) { return value.is_null() ? std::nullopt : std::optional(Binding<T>::get(value)); }
+  static std::optional<T> get(Value value) {
+    return value.is_null() ? std::nullopt : std::optional(Binding<T>::get(value));
+  }
   static Value put(const std::optional<T>& result) { return result ? Binding<T>::put(*result) : Value{}; }
 };
 
@@ -152,7 +154,8 @@ class Lifted final : public Kernel {
       for (std::size_t i = 0; i < values_.size(); ++i) values_[i] = *arguments[i];
       return apply_to_values(context, kEach);
     } else {
-      return [&]<std::size_t... kI>(std::index_sequence<kI...>) { return apply(context, *arguments[kI]...); }(kEach);
+      return
+          [&]<std::size_t... kI>(std::index_sequence<kI...>) { return apply(context, *arguments[kI]...); }(kEach);
     }
   }
 
@@ -163,7 +166,9 @@ class Lifted final : public Kernel {
         put(results, row, apply_to_values(context, kEach));
       }
     } else {
-      [&]<std::size_t... kI>(std::index_sequence<kI...>) { run_fixed(context, results, count, arguments[kI]...); }(kEach);
+      [&]<std::size_t... kI>(std::index_sequence<kI...>) {
+        run_fixed(context, results, count, arguments[kI]...);
+      }(kEach);
     }
   }
 
@@ -182,13 +187,16 @@ class Lifted final : public Kernel {
 
   // The two common shapes get loops without masks: a column against constants, and a column against a column.
   template <class... Operands>
-  void run_fixed(Context& context, Cells results, std::size_t count, const Operand first, const Operands... others) {
+  void run_fixed(Context& context, Cells results, std::size_t count, const Operand first,
+                 const Operands... others) {
     if (first.mask != 0 && ((others.mask == 0) && ...)) {
       [&, first, results, count](const auto... constants) {
-        for (std::size_t row = 0; row < count; ++row) put(results, row, apply(context, first.cells[row], constants...));
+        for (std::size_t row = 0; row < count; ++row)
+          put(results, row, apply(context, first.cells[row], constants...));
       }(others[0]...);
     } else if (kArity == 2 && first.mask != 0) {
-      for (std::size_t row = 0; row < count; ++row) put(results, row, apply(context, first.cells[row], others.cells[row]...));
+      for (std::size_t row = 0; row < count; ++row)
+        put(results, row, apply(context, first.cells[row], others.cells[row]...));
     } else {
       for (std::size_t row = 0; row < count; ++row) put(results, row, apply(context, first[row], others[row]...));
     }
@@ -217,7 +225,8 @@ class Lifted final : public Kernel {
         return Binding<P>::get(values_[at]);
       }
     };
-    if ((accepts.template operator()<Parameters>(kI) && ...)) return invoke(context, get.template operator()<Parameters>(kI)...);
+    if ((accepts.template operator()<Parameters>(kI) && ...))
+      return invoke(context, get.template operator()<Parameters>(kI)...);
     const auto fault = std::ranges::find_if(values_, is_fault, &Value::tag);
     return fault == values_.end() ? Value{} : *fault;
   }
@@ -282,7 +291,9 @@ class Family {
   }
 
   /// For a function that the checker builds itself, so that it is documented and suggested like the rest.
-  Function& declare(FunctionInfo info) { return functions_->emplace_back(Function{.info = std::move(info), .family = name_}); }
+  Function& declare(FunctionInfo info) {
+    return functions_->emplace_back(Function{.info = std::move(info), .family = name_});
+  }
 
  private:
   std::vector<Function>* functions_;

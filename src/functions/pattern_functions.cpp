@@ -27,7 +27,8 @@ class RegexTest {
       pattern_ = pattern;
     }
     const Regex::Outcome outcome = regex_->search(text);
-    return outcome == Regex::Outcome::kGaveUp ? Value::error(Regex::kGaveUpMessage) : Value::boolean(outcome == Regex::Outcome::kMatch);
+    return outcome == Regex::Outcome::kGaveUp ? Value::error(Regex::kGaveUpMessage)
+                                              : Value::boolean(outcome == Regex::Outcome::kMatch);
   }
 
  private:
@@ -66,14 +67,25 @@ bool matches_wildcards(Text text, Text pattern, char any_run, char any_one) {
 }  // namespace
 
 void add_pattern_functions(Family family) {
-  family.add<RegexTest<Regex::Extent::kWhole>>({"matches", "text, regex", "True if the whole text fits the Perl-style regular expression.",
-                                                {{R"(matches('02134', '\d{5}'))", "true"}, {R"(matches('02134-1', '\d{5}'))", "false"}}});
-  family.add<RegexTest<Regex::Extent::kAnywhere>>({"contains_match", "text, regex", "True if some part of the text fits the regular expression.",
+  family.add<RegexTest<Regex::Extent::kWhole>>(
+      {"matches",
+       "text, regex",
+       "True if the whole text fits the Perl-style regular expression.",
+       {{R"(matches('02134', '\d{5}'))", "true"}, {R"(matches('02134-1', '\d{5}'))", "false"}}});
+  family.add<RegexTest<Regex::Extent::kAnywhere>>({"contains_match",
+                                                   "text, regex",
+                                                   "True if some part of the text fits the regular expression.",
                                                    {{"contains_match('PO Box 12', '(?i)po box')", "true"}}});
-  family.add({"like", "text, pattern", "SQL's wildcards on the whole text: `%` is any run of characters and `_` is one. A backslash makes the next literal.",
-              {{"like('INV-2024', 'INV-%')", "true"}, {"like('inv-2024', 'INV-%')", "false"}}},
-             [](Text text, Text pattern) { return matches_wildcards(text, pattern, '%', '_'); });
-  family.add({"match_string", "text, pattern", "As `like`, with `*` and `?` as the wildcards.", {{"match_string('café', 'c?f*')", "true"}}},
+  family.add(
+      {"like",
+       "text, pattern",
+       "SQL's wildcards on the whole text: `%` is any run of characters and `_` is one. A backslash makes the next literal.",
+       {{"like('INV-2024', 'INV-%')", "true"}, {"like('inv-2024', 'INV-%')", "false"}}},
+      [](Text text, Text pattern) { return matches_wildcards(text, pattern, '%', '_'); });
+  family.add({"match_string",
+              "text, pattern",
+              "As `like`, with `*` and `?` as the wildcards.",
+              {{"match_string('café', 'c?f*')", "true"}}},
              [](Text text, Text pattern) { return matches_wildcards(text, pattern, '*', '?'); });
 }
 

@@ -15,12 +15,15 @@ namespace {
 template <class T, void (*kFree)(T*)>
 using Owned = std::unique_ptr<T, decltype([](T* owned) { kFree(owned); })>;
 
-PCRE2_SPTR bytes_of(std::string_view text) { return reinterpret_cast<PCRE2_SPTR>(text.empty() ? "" : text.data()); }
+PCRE2_SPTR bytes_of(std::string_view text) {
+  return reinterpret_cast<PCRE2_SPTR>(text.empty() ? "" : text.data());
+}
 
 /// The limits of every search on this thread.
 pcre2_match_context* limits() {
   constexpr std::uint32_t kMostSteps = 1'000'000;
-  thread_local const Owned<pcre2_jit_stack, pcre2_jit_stack_free> stack(pcre2_jit_stack_create(32 << 10, 64 << 20, nullptr));
+  thread_local const Owned<pcre2_jit_stack, pcre2_jit_stack_free> stack(
+      pcre2_jit_stack_create(32 << 10, 64 << 20, nullptr));
   thread_local const Owned<pcre2_match_context, pcre2_match_context_free> context([] {
     pcre2_match_context* const created = pcre2_match_context_create(nullptr);
     pcre2_set_match_limit(created, kMostSteps);
@@ -51,11 +54,13 @@ Regex::Regex(std::string_view pattern, Extent extent) : compiled_(std::make_uniq
   const std::uint32_t anchors = extent == Extent::kWhole ? PCRE2_ANCHORED | PCRE2_ENDANCHORED : 0;
   int problem = 0;
   PCRE2_SIZE offset = 0;
-  compiled_->code = pcre2_compile(bytes_of(pattern), pattern.size(), PCRE2_UTF | PCRE2_NEVER_BACKSLASH_C | anchors, &problem, &offset, nullptr);
+  compiled_->code = pcre2_compile(bytes_of(pattern), pattern.size(), PCRE2_UTF | PCRE2_NEVER_BACKSLASH_C | anchors,
+                                  &problem, &offset, nullptr);
   if (compiled_->code == nullptr) {
     std::array<PCRE2_UCHAR, 256> reason{};
     pcre2_get_error_message(problem, reason.data(), reason.size());
-    throw Error(fmt::format("the pattern `{}` is not valid near character {}: {}", pattern, count_characters(pattern.substr(0, offset)),
+    throw Error(fmt::format("the pattern `{}` is not valid near character {}: {}", pattern,
+                            count_characters(pattern.substr(0, offset)),
                             reinterpret_cast<const char*>(reason.data())));
   }
   std::size_t native_size = 0;
@@ -71,8 +76,8 @@ Regex::~Regex() = default;
 
 Regex::Outcome Regex::search(std::string_view text, std::size_t from) {
   Compiled& compiled = *compiled_;
-  compiled.groups_set = (compiled.is_native ? pcre2_jit_match : pcre2_match)(compiled.code, bytes_of(text), text.size(), from,
-                                                                             PCRE2_NO_UTF_CHECK, compiled.match, limits());
+  compiled.groups_set = (compiled.is_native ? pcre2_jit_match : pcre2_match)(
+      compiled.code, bytes_of(text), text.size(), from, PCRE2_NO_UTF_CHECK, compiled.match, limits());
   if (compiled.groups_set > 0) return Outcome::kMatch;
   return compiled.groups_set == PCRE2_ERROR_NOMATCH ? Outcome::kNoMatch : Outcome::kGaveUp;
 }
@@ -81,7 +86,8 @@ std::size_t Regex::group_count() const { return pcre2_get_ovector_count(compiled
 
 std::optional<std::pair<std::size_t, std::size_t>> Regex::group(std::size_t index) const {
   const PCRE2_SIZE* const offsets = pcre2_get_ovector_pointer(compiled_->match);
-  if (std::cmp_greater_equal(index, compiled_->groups_set) || offsets[2 * index] == PCRE2_UNSET) return std::nullopt;
+  if (std::cmp_greater_equal(index, compiled_->groups_set) || offsets[2 * index] == PCRE2_UNSET)
+    return std::nullopt;
   return std::pair(offsets[2 * index], offsets[(2 * index) + 1]);
 }
 

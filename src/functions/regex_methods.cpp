@@ -71,14 +71,18 @@ class RegexObject : public Object {
 
   /// The position, from 1, or the length of a group, in characters. Number 1 is the whole match.
   [[nodiscard]] std::optional<Int> measure(Int number, bool length) const {
-    const auto group = has_match_ && number >= 1 ? regex_->group(static_cast<std::size_t>(number - 1)) : std::nullopt;
+    const auto group =
+        has_match_ && number >= 1 ? regex_->group(static_cast<std::size_t>(number - 1)) : std::nullopt;
     if (!group) return std::nullopt;
     const Text before_end = Text(text_).substr(0, group->second);
-    return static_cast<Int>(length ? count_characters(before_end.substr(group->first)) : count_characters(before_end.substr(0, group->first)) + 1);
+    return static_cast<Int>(length ? count_characters(before_end.substr(group->first))
+                                   : count_characters(before_end.substr(0, group->first)) + 1);
   }
 
  private:
-  [[nodiscard]] std::pair<std::size_t, std::size_t> whole_match() const { return regex_->group(0).value_or(std::pair(0U, 0U)); }
+  [[nodiscard]] std::pair<std::size_t, std::size_t> whole_match() const {
+    return regex_->group(0).value_or(std::pair(0U, 0U));
+  }
 
   Value search(std::size_t from) {
     if (regex_ == nullptr) return Value::error(kNotCompiled);
@@ -94,7 +98,8 @@ class RegexObject : public Object {
   bool has_match_ = false;
 };
 
-FunctionInfo method(Text name, Text arguments, Text summary, std::vector<Example> examples, std::vector<Value> defaults = {}) {
+FunctionInfo method(Text name, Text arguments, Text summary, std::vector<Example> examples,
+                    std::vector<Value> defaults = {}) {
   return reaching(Reach::kVariables, name, arguments, summary, std::move(examples), std::move(defaults));
 }
 
@@ -103,29 +108,40 @@ FunctionInfo method(Text name, Text arguments, Text summary, std::vector<Example
 std::unique_ptr<Object> make_regex_object() { return std::make_unique<RegexObject>(); }
 
 void add_regex_methods(Family family) {
-  family.add(method("regex.compile", "pattern [, encoding]", "Sets the Perl-style pattern; false if it is not valid. The encoding is ignored: text is Unicode.",
-                    {{"regex r  r.compile('(')", "false"}}, {Value{}}),
-             [](RegexObject& regex, std::optional<Text> pattern, Value /*encoding*/) {
-               regex.reset();
-               return pattern && regex.compile(*pattern);
-             });
-  family.add(method("regex.findfirst", "text", "Searches anywhere in the text, and remembers the match.", {{R"(regex r r.compile('\d+')  r.findfirst('gate 417'))", "true"}}),
+  family.add(
+      method("regex.compile", "pattern [, encoding]",
+             "Sets the Perl-style pattern; false if it is not valid. The encoding is ignored: text is Unicode.",
+             {{"regex r  r.compile('(')", "false"}}, {Value{}}),
+      [](RegexObject& regex, std::optional<Text> pattern, Value /*encoding*/) {
+        regex.reset();
+        return pattern && regex.compile(*pattern);
+      });
+  family.add(method("regex.findfirst", "text", "Searches anywhere in the text, and remembers the match.",
+                    {{R"(regex r r.compile('\d+')  r.findfirst('gate 417'))", "true"}}),
              [](RegexObject& regex, std::optional<Text> text) -> Found { return regex.find_first(text); });
-  family.add(method("regex.findnext", "[text]", "Finds the next match.", {{"regex r r.compile('a') r.findfirst('aba') r.findnext()  r.matchstart()", "3"}}, {Value{}}),
+  family.add(method("regex.findnext", "[text]", "Finds the next match.",
+                    {{"regex r r.compile('a') r.findfirst('aba') r.findnext()  r.matchstart()", "3"}}, {Value{}}),
              [](RegexObject& regex, std::optional<Text> text) -> Found { return regex.find_next(text); });
-  family.add(method("regex.matchstart", "", "Where the last match starts, from 1; NULL if there is none.", {{"regex r r.compile('b') r.findfirst('éb')  r.matchstart()", "2"}}, {Value{}}),
+  family.add(method("regex.matchstart", "", "Where the last match starts, from 1; NULL if there is none.",
+                    {{"regex r r.compile('b') r.findfirst('éb')  r.matchstart()", "2"}}, {Value{}}),
              [](RegexObject& regex, Value /*ignored*/) { return regex.measure(1, false); });
-  family.add(method("regex.matchlength", "", "The length of the last match.", {{"regex r r.compile('b+') r.findfirst('abb')  r.matchlength()", "2"}}),
+  family.add(method("regex.matchlength", "", "The length of the last match.",
+                    {{"regex r r.compile('b+') r.findfirst('abb')  r.matchlength()", "2"}}),
              [](RegexObject& regex) { return regex.measure(1, true); });
-  family.add(method("regex.substringcount", "", "The number of groups plus one; 0 without a match.", {{"regex r r.compile('(a)(b)') r.findfirst('ab')  r.substringcount()", "3"}}),
+  family.add(method("regex.substringcount", "", "The number of groups plus one; 0 without a match.",
+                    {{"regex r r.compile('(a)(b)') r.findfirst('ab')  r.substringcount()", "3"}}),
              [](RegexObject& regex) { return regex.group_count(); });
-  family.add(method("regex.substringstart", "number", "Where a group starts. Number 1 is the whole match, and 2 the first group.",
+  family.add(method("regex.substringstart", "number",
+                    "Where a group starts. Number 1 is the whole match, and 2 the first group.",
                     {{"regex r r.compile('=(.+)') r.findfirst('n=42')  r.substringstart(2)", "3"}}),
              [](RegexObject& regex, Int number) { return regex.measure(number, false); });
-  family.add(method("regex.substringlength", "number", "The length of a group.", {{"regex r r.compile('=(.+)') r.findfirst('n=42')  r.substringlength(2)", "2"}}),
+  family.add(method("regex.substringlength", "number", "The length of a group.",
+                    {{"regex r r.compile('=(.+)') r.findfirst('n=42')  r.substringlength(2)", "2"}}),
              [](RegexObject& regex, Int number) { return regex.measure(number, true); });
-  family.add(method("regex.replace", "text, new", "Replaces every match with `new`, taken literally.", {{R"(regex r r.compile('\d')  r.replace('a1b2', '#'))", "'a#b#'"}}),
-             [](Context& context, RegexObject& regex, Text text, std::optional<Text> replacement) -> Typed<Type::kString> {
+  family.add(method("regex.replace", "text, new", "Replaces every match with `new`, taken literally.",
+                    {{R"(regex r r.compile('\d')  r.replace('a1b2', '#'))", "'a#b#'"}}),
+             [](Context& context, RegexObject& regex, Text text,
+                std::optional<Text> replacement) -> Typed<Type::kString> {
                return regex.replace(text, replacement.value_or(""), *context.arena);
              });
 }

@@ -42,7 +42,9 @@ std::span<const Function> find_function(std::string_view name) {
   return {first, std::find_if_not(first, functions.end(), has_name)};
 }
 
-const Function& conversion_to(Type type) { return find_function(std::string(kConversionPrefix).append(type_name(type))).front(); }
+const Function& conversion_to(Type type) {
+  return find_function(std::string(kConversionPrefix).append(type_name(type))).front();
+}
 
 std::unique_ptr<Object> make_object(std::string_view kind, Type element, Fitter fit) {
   if (kind == "array") return make_array(element, std::move(fit));

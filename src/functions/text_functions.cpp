@@ -75,44 +75,73 @@ Text sort_pieces(Arena& arena, Text text, bool words, bool ascending, bool uniqu
 }
 
 void add_parts(Family& family) {
-  family.add({"len", "text", "The number of characters. NULL gives 0.", {{"len('café')", "4"}, {"len(null)", "0"}}},
-             [](std::optional<Text> text) { return text ? length(*text) : 0; });
+  family.add(
+      {"len", "text", "The number of characters. NULL gives 0.", {{"len('café')", "4"}, {"len(null)", "0"}}},
+      [](std::optional<Text> text) { return text ? length(*text) : 0; });
   family.add({"left", "text, count", "The first `count` characters.", {{"left('harbour', 4)", "'harb'"}}},
              [](Text text, Int count) { return first_characters(text, at_least_zero(count)); });
   family.add({"right", "text, count", "The last `count` characters.", {{"right('Zoë', 2)", "'oë'"}}},
              [](Text text, Int count) { return without_first(text, length(text) - std::max<Int>(count, 0)); });
-  family.add({"mid", "text, start [, count]", "`count` characters from position `start`, counting from 1. Without a positive count, the rest.",
-              {{"mid('lantern', 4, 2)", "'te'"}, {"mid('lantern', 4)", "'tern'"}}, {Value{}}},
+  family.add({"mid",
+              "text, start [, count]",
+              "`count` characters from position `start`, counting from 1. Without a positive count, the rest.",
+              {{"mid('lantern', 4, 2)", "'te'"}, {"mid('lantern', 4)", "'tern'"}},
+              {Value{}}},
              [](Text text, Int start, std::optional<Int> count) {
                text = without_first(text, std::max<Int>(start, 1) - 1);
                return count > 0 ? first_characters(text, at_least_zero(*count)) : text;
              });
-  family.add({"instr", "text, part [, occurrence]", "Where `part` occurs for the first or the given time; 0 if it does not, or for NULL.",
-              {{"instr('a-b-c', '-', 2)", "4"}}, {Value::integer(1)}},
+  family.add({"instr",
+              "text, part [, occurrence]",
+              "Where `part` occurs for the first or the given time; 0 if it does not, or for NULL.",
+              {{"instr('a-b-c', '-', 2)", "4"}},
+              {Value::integer(1)}},
              [](std::optional<Text> text, std::optional<Text> part, Int occurrence) {
                return find_occurrence(text.value_or(""), part.value_or(""), occurrence);
              });
-  family.add({"trim", "text", "The text without white space at either end, no-break spaces included.", {{"trim('  fig ')", "'fig'"}}},
+  family.add({"trim",
+              "text",
+              "The text without white space at either end, no-break spaces included.",
+              {{"trim('  fig ')", "'fig'"}}},
              [](Text text) { return trim(text); });
 }
 
 void add_rewrites(Family& family) {
-  family.add({"upper", "text", "In upper case.", {{"upper('Zoë')", "'ZOË'"}}}, [](Context& context, Text text) { return to_upper(text, *context.arena); });
-  family.add({"lower", "text", "In lower case.", {{"lower('ÉCOLE')", "'école'"}}}, [](Context& context, Text text) { return to_lower(text, *context.arena); });
-  family.add({"replace", "text, old, new [, count]", "Replaces every occurrence of `old`, or the first `count`.",
-              {{"replace('a.b.c', '.', '')", "'abc'"}, {"replace('a.b.c', '.', '+', 1)", "'a+b.c'"}}, {Value::integer(0)}},
-             [](Context& context, Text text, Text old, std::optional<Text> replacement, Int most) -> Typed<Type::kString> {
+  family.add({"upper", "text", "In upper case.", {{"upper('Zoë')", "'ZOË'"}}},
+             [](Context& context, Text text) { return to_upper(text, *context.arena); });
+  family.add({"lower", "text", "In lower case.", {{"lower('ÉCOLE')", "'école'"}}},
+             [](Context& context, Text text) { return to_lower(text, *context.arena); });
+  family.add({"replace",
+              "text, old, new [, count]",
+              "Replaces every occurrence of `old`, or the first `count`.",
+              {{"replace('a.b.c', '.', '')", "'abc'"}, {"replace('a.b.c', '.', '+', 1)", "'a+b.c'"}},
+              {Value::integer(0)}},
+             [](Context& context, Text text, Text old, std::optional<Text> replacement,
+                Int most) -> Typed<Type::kString> {
                return replace_text(*context.arena, text, old, replacement.value_or(""), most);
              });
-  family.add({"pattern", "text", "Digits become `9`, upper-case letters `A` and lower-case letters `a`.", {{"pattern('Rm 204-B')", "'Aa 999-A'"}}},
+  family.add({"pattern",
+              "text",
+              "Digits become `9`, upper-case letters `A` and lower-case letters `a`.",
+              {{"pattern('Rm 204-B')", "'Aa 999-A'"}}},
              [](Context& context, Text text) { return shape_of(*context.arena, text); });
   const std::vector<Value> ascending_with_repeats = {Value::boolean(true), Value::boolean(false)};
-  family.add({"sort", "text [, ascending [, unique]]", "The characters in order of their codes, without white space.",
-              {{"sort('banana', false, true)", "'nba'"}}, ascending_with_repeats},
-             [](Context& context, Text text, bool ascending, bool unique) { return sort_pieces(*context.arena, text, false, ascending, unique); });
-  family.add({"sort_words", "text [, ascending [, unique]]", "The words in order, joined by single spaces.",
-              {{"sort_words('pear  Zebra apple')", "'Zebra apple pear'"}}, ascending_with_repeats},
-             [](Context& context, Text text, bool ascending, bool unique) { return sort_pieces(*context.arena, text, true, ascending, unique); });
+  family.add({"sort",
+              "text [, ascending [, unique]]",
+              "The characters in order of their codes, without white space.",
+              {{"sort('banana', false, true)", "'nba'"}},
+              ascending_with_repeats},
+             [](Context& context, Text text, bool ascending, bool unique) {
+               return sort_pieces(*context.arena, text, false, ascending, unique);
+             });
+  family.add({"sort_words",
+              "text [, ascending [, unique]]",
+              "The words in order, joined by single spaces.",
+              {{"sort_words('pear  Zebra apple')", "'Zebra apple pear'"}},
+              ascending_with_repeats},
+             [](Context& context, Text text, bool ascending, bool unique) {
+               return sort_pieces(*context.arena, text, true, ascending, unique);
+             });
 }
 
 }  // namespace
@@ -129,19 +158,32 @@ void add_text_functions(Family family) {
                append_character(text, static_cast<char32_t>(code));
                return context.arena->copy(text);
              });
-  family.add({"compare", "a, b [, ignore_case]", "-1, 0 or 1 as text `a` sorts before, with or after `b`.",
-              {{"compare('plum', 'Plum')", "1"}, {"compare('plum', 'Plum', true)", "0"}}, {Value::boolean(false)}},
+  family.add({"compare",
+              "a, b [, ignore_case]",
+              "-1, 0 or 1 as text `a` sorts before, with or after `b`.",
+              {{"compare('plum', 'Plum')", "1"}, {"compare('plum', 'Plum', true)", "0"}},
+              {Value::boolean(false)}},
              [](Context& context, Text a, Text b, std::optional<bool> ignore_case) -> Int {
-               const auto order = ignore_case == true ? to_lower(a, *context.arena) <=> to_lower(b, *context.arena) : a <=> b;
+               const auto order =
+                   ignore_case == true ? to_lower(a, *context.arena) <=> to_lower(b, *context.arena) : a <=> b;
                return (order > 0 ? 1 : 0) - (order < 0 ? 1 : 0);
              });
-  family.add({"edit_distance", "a, b", "The fewest insertions, deletions and replacements that turn one text into the other.", {{"edit_distance('form', 'from')", "2"}}},
-             [](Text a, Text b) -> Typed<Type::kInteger> {
-               if (a.size() * b.size() > 1'000'000'000) return Value::error("edit_distance: the product of the two lengths is over the limit of a billion");
-               return Value::integer(static_cast<Int>(edit_distance(a, b)));
-             });
-  family.add({"has_control_chars", "text", "True if there is a character with a code from 1 to 31, or 127.", {{"has_control_chars('a' & chr(9))", "true"}}},
-             [](Text text) { return std::ranges::any_of(text, [](char c) { return (c > 0 && c < ' ') || c == 127; }); });
+  family.add(
+      {"edit_distance",
+       "a, b",
+       "The fewest insertions, deletions and replacements that turn one text into the other.",
+       {{"edit_distance('form', 'from')", "2"}}},
+      [](Text a, Text b) -> Typed<Type::kInteger> {
+        if (a.size() * b.size() > 1'000'000'000)
+          return Value::error("edit_distance: the product of the two lengths is over the limit of a billion");
+        return Value::integer(static_cast<Int>(edit_distance(a, b)));
+      });
+  family.add(
+      {"has_control_chars",
+       "text",
+       "True if there is a character with a code from 1 to 31, or 127.",
+       {{"has_control_chars('a' & chr(9))", "true"}}},
+      [](Text text) { return std::ranges::any_of(text, [](char c) { return (c > 0 && c < ' ') || c == 127; }); });
 }
 
 }  // namespace weir

@@ -20,7 +20,9 @@ std::shared_ptr<arrow::DataType> arrow_type(const Field& field) {
     case Type::kBoolean: return arrow::boolean();
     case Type::kInteger: return arrow::int64();
     case Type::kReal: return arrow::float64();
-    case Type::kNumber: return field.precision <= 38 ? arrow::decimal128(field.precision, field.scale) : arrow::decimal256(field.precision, field.scale);
+    case Type::kNumber:
+      return field.precision <= 38 ? arrow::decimal128(field.precision, field.scale)
+                                   : arrow::decimal256(field.precision, field.scale);
     case Type::kDate:
       if (field.date_form == DateForm::kDay) return arrow::date32();
       return arrow::timestamp(arrow::TimeUnit::MICRO, field.date_form == DateForm::kInstant ? "UTC" : "");
@@ -31,7 +33,8 @@ std::shared_ptr<arrow::DataType> arrow_type(const Field& field) {
 template <class Decimal>
 Decimal to_decimal(Value number, int scale) {
   if (fits_double(number) && scale >= 0 && scale <= 15) {
-    const double units = to_double(number) * static_cast<double>(arrow::Decimal64::GetScaleMultiplier(scale).value());
+    const double units =
+        to_double(number) * static_cast<double>(arrow::Decimal64::GetScaleMultiplier(scale).value());
     if (std::abs(units) < 1e15) return Decimal(std::llround(units));
   }
   Digits digits = Digits::of(number);
@@ -41,7 +44,8 @@ Decimal to_decimal(Value number, int scale) {
 
 class ColumnBuilder {
  public:
-  ColumnBuilder(const Field& field, std::int64_t rows) : reader_(field), builder_(require(arrow::MakeBuilder(arrow_type(field)))) {
+  ColumnBuilder(const Field& field, std::int64_t rows)
+      : reader_(field), builder_(require(arrow::MakeBuilder(arrow_type(field)))) {
     require(builder_->Reserve(rows));
   }
 
@@ -49,17 +53,26 @@ class ColumnBuilder {
     const int scale = reader_.field().scale;
     arena_.clear();
     switch (builder_->type()->id()) {
-      case arrow::Type::BOOL: return each<arrow::BooleanBuilder>(cells, count, [](Value cell) { return cell.is_true(); });
-      case arrow::Type::INT64: return each<arrow::Int64Builder>(cells, count, [](Value cell) { return cell.as_integer(); });
+      case arrow::Type::BOOL:
+        return each<arrow::BooleanBuilder>(cells, count, [](Value cell) { return cell.is_true(); });
+      case arrow::Type::INT64:
+        return each<arrow::Int64Builder>(cells, count, [](Value cell) { return cell.as_integer(); });
       case arrow::Type::DOUBLE:
         for (std::size_t row = 0; row < count; ++row) {
           if (cells[row].is_null() && cells[row].as_text() == "NaN") cells.set(row, Value::real(NAN));
         }
         return each<arrow::DoubleBuilder>(cells, count, to_double);
-      case arrow::Type::DECIMAL128: return each<arrow::Decimal128Builder>(cells, count, [scale](Value cell) { return to_decimal<arrow::Decimal128>(cell, scale); });
-      case arrow::Type::DECIMAL256: return each<arrow::Decimal256Builder>(cells, count, [scale](Value cell) { return to_decimal<arrow::Decimal256>(cell, scale); });
-      case arrow::Type::DATE32: return each<arrow::Date32Builder>(cells, count, [](Value cell) { return static_cast<std::int32_t>(cell.as_date() / kMicrosPerDay); });
-      case arrow::Type::TIMESTAMP: return each<arrow::TimestampBuilder>(cells, count, [](Value cell) { return cell.as_date(); });
+      case arrow::Type::DECIMAL128:
+        return each<arrow::Decimal128Builder>(
+            cells, count, [scale](Value cell) { return to_decimal<arrow::Decimal128>(cell, scale); });
+      case arrow::Type::DECIMAL256:
+        return each<arrow::Decimal256Builder>(
+            cells, count, [scale](Value cell) { return to_decimal<arrow::Decimal256>(cell, scale); });
+      case arrow::Type::DATE32:
+        return each<arrow::Date32Builder>(
+            cells, count, [](Value cell) { return static_cast<std::int32_t>(cell.as_date() / kMicrosPerDay); });
+      case arrow::Type::TIMESTAMP:
+        return each<arrow::TimestampBuilder>(cells, count, [](Value cell) { return cell.as_date(); });
       default: return append_text(cells, count);
     }
   }
@@ -85,7 +98,8 @@ class ColumnBuilder {
     for (std::size_t row = 0; row < count; ++row) {
       const Value cell = cells[row];
       if (cell.tag != Tag::kText) {
-        // An empty string is kept, but not a marker such as NA, which in a column of text would no longer be missing.
+        // An empty string is kept, but not a marker such as NA, which in a column of text would no longer be
+        // missing.
         if (cell.is_spelled_null() && cell.size == 0) cells.set(row, Value::text(""));
         if (!cell.is_null()) cells.set(row, Value::text(arena_.copy(cell_text(cell, field))));
       } else if (field.is_binary) {

@@ -14,6 +14,7 @@ namespace weir {
 
 [[nodiscard]] std::shared_ptr<arrow::Schema> arrow_schema(const Schema& schema);
 
-[[nodiscard]] std::shared_ptr<arrow::RecordBatch> arrow_batch(const Schema& schema, std::span<const RowBlock> rows);
+[[nodiscard]] std::shared_ptr<arrow::RecordBatch> arrow_batch(const Schema& schema,
+                                                              std::span<const RowBlock> rows);
 
 }  // namespace weir

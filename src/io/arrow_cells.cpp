@@ -25,7 +25,9 @@ const T& as(const From& object) {
   return static_cast<const T&>(object);
 }
 
-bool is_uuid(const arrow::DataType& type) { return type.id() == Id::EXTENSION && as<arrow::ExtensionType>(type).extension_name() == "arrow.uuid"; }
+bool is_uuid(const arrow::DataType& type) {
+  return type.id() == Id::EXTENSION && as<arrow::ExtensionType>(type).extension_name() == "arrow.uuid";
+}
 
 std::int64_t ticks_per_second(arrow::TimeUnit::type unit) {
   return std::array<std::int64_t, 4>{1, 1000, 1'000'000, 1'000'000'000}.at(static_cast<std::size_t>(unit));
@@ -39,10 +41,17 @@ Field field_of_type(const arrow::DataType& type) {
   if (id == Id::UINT64) return {.type = Type::kNumber, .precision = 20};
   if (arrow::is_integer(id) || id == Id::DURATION) return {.type = Type::kInteger};
   if (arrow::is_floating(id)) return {.type = Type::kReal};
-  if (arrow::is_decimal(id)) return {.type = Type::kNumber, .precision = as<arrow::DecimalType>(type).precision(), .scale = as<arrow::DecimalType>(type).scale()};
+  if (arrow::is_decimal(id))
+    return {.type = Type::kNumber,
+            .precision = as<arrow::DecimalType>(type).precision(),
+            .scale = as<arrow::DecimalType>(type).scale()};
   if (id == Id::DATE32 || id == Id::DATE64) return {.type = Type::kDate, .date_form = DateForm::kDay};
-  if (id == Id::TIMESTAMP) return {.type = Type::kDate, .date_form = as<arrow::TimestampType>(type).timezone().empty() ? DateForm::kTime : DateForm::kInstant};
-  return {.is_binary = id == Id::BINARY || id == Id::LARGE_BINARY || id == Id::BINARY_VIEW || id == Id::FIXED_SIZE_BINARY, .tells_empty = true};
+  if (id == Id::TIMESTAMP)
+    return {.type = Type::kDate,
+            .date_form = as<arrow::TimestampType>(type).timezone().empty() ? DateForm::kTime : DateForm::kInstant};
+  return {.is_binary =
+              id == Id::BINARY || id == Id::LARGE_BINARY || id == Id::BINARY_VIEW || id == Id::FIXED_SIZE_BINARY,
+          .tells_empty = true};
 }
 
 void append_json(std::string& out, const arrow::Array& array, std::int64_t at, Arena& arena);
@@ -64,7 +73,8 @@ Value read_one(const arrow::Array& array, std::int64_t at, Arena& arena) {
 }
 
 void append_json_object(std::string& out, const arrow::Array& array, std::int64_t at, Arena& arena) {
-  auto add_member = [&, first = true](std::string_view key, const arrow::Array& values, std::int64_t index) mutable {
+  auto add_member = [&, first = true](std::string_view key, const arrow::Array& values,
+                                      std::int64_t index) mutable {
     if (!std::exchange(first, false)) out += ',';
     append_json_string(out, key);
     out += ':';
@@ -72,11 +82,13 @@ void append_json_object(std::string& out, const arrow::Array& array, std::int64_
   };
   out += '{';
   if (array.type_id() == Id::STRUCT) {
-    for (int i = 0; i < array.num_fields(); ++i) add_member(array.type()->field(i)->name(), *as<arrow::StructArray>(array).field(i), at);
+    for (int i = 0; i < array.num_fields(); ++i)
+      add_member(array.type()->field(i)->name(), *as<arrow::StructArray>(array).field(i), at);
   } else {
     const auto& map = as<arrow::MapArray>(array);
     for (std::int64_t entry = map.value_offset(at); entry < map.value_offset(at + 1); ++entry) {
-      add_member(cell_text(read_one(*map.keys(), entry, arena), field_of_type(*map.keys()->type())), *map.items(), entry);
+      add_member(cell_text(read_one(*map.keys(), entry, arena), field_of_type(*map.keys()->type())), *map.items(),
+                 entry);
     }
   }
   out += '}';
@@ -137,7 +149,8 @@ struct Range {
   void times_of_day() const {
     const std::int64_t per_second = ticks_per_second(as<arrow::TimeType>(*array.type()).unit());
     each_spelled([&](std::string& text, std::int64_t at) {
-      append_time_of_day(text, timestamp_cell(std::max<T>(array.data()->GetValues<T>(1)[at], 0), per_second).as_date());
+      append_time_of_day(text,
+                         timestamp_cell(std::max<T>(array.data()->GetValues<T>(1)[at], 0), per_second).as_date());
     });
   }
 
@@ -153,20 +166,25 @@ struct Range {
       case Id::UINT32: each_number<std::uint32_t>(Value::integer); return true;
       case Id::UINT64:
         each_number<std::uint64_t>([&](std::uint64_t n) {
-          return n <= INT64_MAX ? Value::integer(static_cast<std::int64_t>(n)) : arena.keep(parse_number(std::to_string(n)));
+          return n <= INT64_MAX ? Value::integer(static_cast<std::int64_t>(n))
+                                : arena.keep(parse_number(std::to_string(n)));
         });
         return true;
-      case Id::HALF_FLOAT: each_number<std::uint16_t>([](std::uint16_t bits) { return real_cell(arrow::util::Float16::FromBits(bits).ToDouble()); }); return true;
+      case Id::HALF_FLOAT:
+        each_number<std::uint16_t>(
+            [](std::uint16_t bits) { return real_cell(arrow::util::Float16::FromBits(bits).ToDouble()); });
+        return true;
       case Id::FLOAT: each_number<float>([](float x) { return real_cell(widen_float(x)); }); return true;
       case Id::DOUBLE: each_number<double>(real_cell); return true;
       default: break;
     }
     if (!arrow::is_decimal(array.type_id())) return false;
-    each_view<arrow::FixedSizeBinaryArray>([&, scale = as<arrow::DecimalType>(*array.type()).scale()](std::string_view little_endian) {
-      std::array<char, 32> units{};
-      std::ranges::reverse_copy(little_endian, units.begin());
-      return decimal_cell({units.data(), little_endian.size()}, scale, arena);
-    });
+    each_view<arrow::FixedSizeBinaryArray>(
+        [&, scale = as<arrow::DecimalType>(*array.type()).scale()](std::string_view little_endian) {
+          std::array<char, 32> units{};
+          std::ranges::reverse_copy(little_endian, units.begin());
+          return decimal_cell({units.data(), little_endian.size()}, scale, arena);
+        });
     return true;
   }
 
@@ -202,21 +220,29 @@ struct Range {
     if (read_numbers() || read_text()) return;
     if (is_uuid(*array.type())) return read_uuids();
     switch (array.type_id()) {
-      case Id::BOOL: return each([&](std::int64_t at) { return Value::boolean(as<arrow::BooleanArray>(array).Value(at)); });
+      case Id::BOOL:
+        return each([&](std::int64_t at) { return Value::boolean(as<arrow::BooleanArray>(array).Value(at)); });
       case Id::DATE32: return each_number<std::int32_t>(day_cell);
-      case Id::DATE64: return each_number<std::int64_t>([](std::int64_t milliseconds) { return timestamp_cell(milliseconds, 1000); });
+      case Id::DATE64:
+        return each_number<std::int64_t>(
+            [](std::int64_t milliseconds) { return timestamp_cell(milliseconds, 1000); });
       case Id::TIMESTAMP:
-        return each_number<std::int64_t>([per_second = ticks_per_second(as<arrow::TimestampType>(*array.type()).unit())](std::int64_t ticks) {
-          return timestamp_cell(ticks, per_second);
-        });
+        return each_number<std::int64_t>(
+            [per_second = ticks_per_second(as<arrow::TimestampType>(*array.type()).unit())](std::int64_t ticks) {
+              return timestamp_cell(ticks, per_second);
+            });
       case Id::TIME32: return times_of_day<std::int32_t>();
       case Id::TIME64: return times_of_day<std::int64_t>();
-      case Id::EXTENSION: return read_array(*as<arrow::ExtensionArray>(array).storage(), offset, count, cells, arena);
+      case Id::EXTENSION:
+        return read_array(*as<arrow::ExtensionArray>(array).storage(), offset, count, cells, arena);
       case Id::DICTIONARY:
-        return each([&, &coded = as<arrow::DictionaryArray>(array)](std::int64_t at) { return read_one(*coded.dictionary(), coded.GetValueIndex(at), arena); });
+        return each([&, &coded = as<arrow::DictionaryArray>(array)](std::int64_t at) {
+          return read_one(*coded.dictionary(), coded.GetValueIndex(at), arena);
+        });
       default: break;
     }
-    const bool is_nested = arrow::is_list_like(array.type_id()) || arrow::is_list_view(array.type_id()) || array.type_id() == Id::STRUCT;
+    const bool is_nested = arrow::is_list_like(array.type_id()) || arrow::is_list_view(array.type_id()) ||
+                           array.type_id() == Id::STRUCT;
     each_spelled([&](std::string& text, std::int64_t at) {
       if (is_nested) return append_json(text, array, at, arena);
       text = require(array.GetScalar(at))->ToString();

@@ -6,7 +6,11 @@
 namespace weir {
 
 BlockChain::BlockChain(Link start, std::uint64_t end, std::size_t block_bytes)
-    : begin_(start.offset), end_(end), block_bytes_(block_bytes), blocks_((end - begin_ + block_bytes - 1) / block_bytes), link_(std::move(start)) {}
+    : begin_(start.offset),
+      end_(end),
+      block_bytes_(block_bytes),
+      blocks_((end - begin_ + block_bytes - 1) / block_bytes),
+      link_(std::move(start)) {}
 
 std::optional<BlockChain::Block> BlockChain::claim() {
   const std::size_t index = claimed_++;
@@ -35,7 +39,9 @@ void BlockChain::fail(const Block& block) {
   std::unreachable();
 }
 
-double BlockChain::progress() const { return std::min(1.0, static_cast<double>(claimed_) / static_cast<double>(blocks_ + 1)); }
+double BlockChain::progress() const {
+  return std::min(1.0, static_cast<double>(claimed_) / static_cast<double>(blocks_ + 1));
+}
 
 ReadSummary BlockChain::summary() {
   std::unique_lock lock(mutex_);

@@ -10,8 +10,8 @@
 
 namespace weir {
 
-/// The scan of a text file in blocks. Readers parse their blocks at once, each from a guess at where its first record
-/// starts; they then take turns to confirm that guess, which also tells them their first row and line.
+/// The scan of a text file in blocks. Readers parse their blocks at once, each from a guess at where its first
+/// record starts; they then take turns to confirm that guess, which also tells them their first row and line.
 class BlockChain : public Scan {
  public:
   /// Where the blocks confirmed so far end.
@@ -32,7 +32,8 @@ class BlockChain : public Scan {
 
   /// Whoever claims a block must call confirm() or fail().
   [[nodiscard]] std::optional<Block> claim();
-  /// Waits until the blocks before have been confirmed, and lets `extend` add this one. If they failed, throws that.
+  /// Waits until the blocks before have been confirmed, and lets `extend` add this one. If they failed, throws
+  /// that.
   void confirm(const Block& block, const std::function<void(Link&)>& extend);
   /// Confirms the block as the exception that is being handled.
   [[noreturn]] void fail(const Block& block);

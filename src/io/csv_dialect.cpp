@@ -33,7 +33,8 @@ struct Sample {
       is_cut_off = record.status == CsvRecord::Status::kCutOff;
       if (is_cut_off) break;
       TextRow& row = rows.emplace_back();
-      if (record.status == CsvRecord::Status::kOpenQuote) row.emplace_back(window.text().substr(record.begin, record.end - record.begin));
+      if (record.status == CsvRecord::Status::kOpenQuote)
+        row.emplace_back(window.text().substr(record.begin, record.end - record.begin));
       for (const FieldSpan span : std::span(spans).first(std::min(record.fields, spans.size()))) {
         row.emplace_back(window.text().substr(span.begin, span.size));
       }
@@ -59,8 +60,11 @@ char choose_delimiter(const TextWindow& window) {
     if (delimiter == ',') commas_split_rows = commonest_width(sample.rows).first > 1;
     if (header == sample.rows.size() || sample.rows[header].size() < 2) continue;
     const std::size_t width = sample.rows[header].size();
-    const auto fits = [width](const TextRow& row) { return row.size() == width || (row.size() == width + 1 && row.back().empty()); };
-    const std::pair score(static_cast<std::size_t>(std::ranges::count_if(std::span(sample.rows).subspan(header), fits)), width);
+    const auto fits = [width](const TextRow& row) {
+      return row.size() == width || (row.size() == width + 1 && row.back().empty());
+    };
+    const std::pair score(
+        static_cast<std::size_t>(std::ranges::count_if(std::span(sample.rows).subspan(header), fits)), width);
     if (score > best_score) {
       best = delimiter;
       best_score = score;
@@ -74,14 +78,16 @@ char choose_delimiter(const TextWindow& window) {
 bool has_space_after_each_delimiter(const Sample& sample) {
   const std::size_t header = find_header(sample.rows);
   if (header == sample.rows.size() || sample.rows[header].size() < 2) return false;
-  return std::ranges::all_of(std::span(sample.rows[header]).subspan(1), [](const std::string& name) { return name.starts_with(' '); });
+  return std::ranges::all_of(std::span(sample.rows[header]).subspan(1),
+                             [](const std::string& name) { return name.starts_with(' '); });
 }
 
 std::string describe(char delimiter) { return delimiter == '\t' ? "tab" : fmt::format("`{}`", delimiter); }
 
 class Sniffer {
  public:
-  Sniffer(const File& file, const std::string& name, const ReadOptions& options) : file_(&file), name_(&name), options_(&options) {
+  Sniffer(const File& file, const std::string& name, const ReadOptions& options)
+      : file_(&file), name_(&name), options_(&options) {
     dialect_.end = file.size();
   }
 
@@ -97,8 +103,11 @@ class Sniffer {
 
     CsvSyntax& syntax = dialect_.syntax;
     // Enough for a few whole records, however long they are.
-    for (std::size_t size = kSampleBytes; !window_.reaches_end() && size <= kMostRecordBytes && Sample(window_, {}, 4).rows.size() < 4;) load(size *= 4);
-    syntax.delimiter = options_->delimiter ? *options_->delimiter : (declared ? *declared : choose_delimiter(window_));
+    for (std::size_t size = kSampleBytes;
+         !window_.reaches_end() && size <= kMostRecordBytes && Sample(window_, {}, 4).rows.size() < 4;)
+      load(size *= 4);
+    syntax.delimiter =
+        options_->delimiter ? *options_->delimiter : (declared ? *declared : choose_delimiter(window_));
     syntax.skips_spaces = has_space_after_each_delimiter(Sample(window_, syntax, kSampleRows));
     const Sample sample(window_, syntax, kSampleRows + options_->skip_first.value_or(0));
     if (sample.rows.empty() && sample.is_cut_off) fail_long_record(dialect_.first_line, *name_);
@@ -108,8 +117,12 @@ class Sniffer {
     }
 
     TableLayout& layout = dialect_.layout = find_layout(sample.rows, *options_, *name_);
-    const char* const source = options_->delimiter ? "--delimiter" : (declared ? "the file's sep= line" : "it splits the header and the rows most evenly");
-    layout.findings.insert(layout.findings.begin(), {"separator", describe(syntax.delimiter) + (syntax.skips_spaces ? " and spaces" : ""), source});
+    const char* const source = options_->delimiter ? "--delimiter"
+                                                   : (declared ? "the file's sep= line"
+                                                               : "it splits the header and the rows most evenly");
+    layout.findings.insert(
+        layout.findings.begin(),
+        {"separator", describe(syntax.delimiter) + (syntax.skips_spaces ? " and spaces" : ""), source});
     dialect_.keeps_blank_rows = options_->keep_blank_rows.value_or(layout.names.size() < 4);
     dialect_.begin += sample.starts[layout.first_data_row];
     dialect_.first_line += sample.lines_before[layout.first_data_row];
@@ -144,7 +157,8 @@ class Sniffer {
   std::optional<char> take_declared_delimiter() {
     std::string_view line = window_.text().substr(0, window_.text().find_first_of("\r\n"));
     if (line.size() == 7 && line.starts_with('"')) line = line.substr(1, 5);
-    if (line.size() != 5 || !equals_ignoring_case(line.substr(0, 4), "sep=") || line[4] == '"') return std::nullopt;
+    if (line.size() != 5 || !equals_ignoring_case(line.substr(0, 4), "sep=") || line[4] == '"')
+      return std::nullopt;
     const char delimiter = line[4];
     if (options_->skip_rows.value_or(0) == 0) skip_lines(1);
     return delimiter;
@@ -153,7 +167,8 @@ class Sniffer {
   /// Leaves out the last rows if asked to, and otherwise makes sure that they are data.
   void find_end(std::span<const TextRow> first_rows) {
     if (options_->skip_last == 0) return;
-    const std::uint64_t tail_begin = std::max(dialect_.begin, dialect_.end - std::min<std::uint64_t>(dialect_.end, kSampleBytes));
+    const std::uint64_t tail_begin =
+        std::max(dialect_.begin, dialect_.end - std::min<std::uint64_t>(dialect_.end, kSampleBytes));
     window_.read(*file_, tail_begin, kSampleBytes, dialect_.end);
     std::string_view tail = window_.text();
     TextWindow line;
@@ -182,17 +197,23 @@ class Sniffer {
 
 }  // namespace
 
-CsvDialect sniff_csv(const File& file, const std::string& name, const ReadOptions& options) { return Sniffer(file, name, options).sniff(); }
+CsvDialect sniff_csv(const File& file, const std::string& name, const ReadOptions& options) {
+  return Sniffer(file, name, options).sniff();
+}
 
 void require_utf8(std::string_view text, std::uint64_t line, const std::string& name) {
   const auto invalid = find_invalid_utf8(text);
   if (!invalid) return;
-  for (std::size_t at = 0; at < *invalid; ++at) line += text[at] == '\n' || (text[at] == '\r' && text[at + 1] != '\n') ? 1U : 0U;
-  throw Error(fmt::format("{}, line {}: the byte 0x{:02X} is not valid UTF-8", name, line, static_cast<unsigned char>(text[*invalid])), kEncodingHelp);
+  for (std::size_t at = 0; at < *invalid; ++at)
+    line += text[at] == '\n' || (text[at] == '\r' && text[at + 1] != '\n') ? 1U : 0U;
+  throw Error(fmt::format("{}, line {}: the byte 0x{:02X} is not valid UTF-8", name, line,
+                          static_cast<unsigned char>(text[*invalid])),
+              kEncodingHelp);
 }
 
 void fail_long_record(std::uint64_t line, const std::string& name) {
-  throw Error(fmt::format("{}, line {}: the record is longer than the limit of 64 MiB", name, line), "check that this is a text table, and that its lines end");
+  throw Error(fmt::format("{}, line {}: the record is longer than the limit of 64 MiB", name, line),
+              "check that this is a text table, and that its lines end");
 }
 
 }  // namespace weir

@@ -10,12 +10,14 @@ namespace {
 bool would_run_as_formula(std::string_view text) {
   if (text.empty() || !std::string_view("=+-@\t\r").contains(text[0])) return false;
   Arena arena;
-  return parse_number_with_mark(text, DecimalMark::kPoint, arena).is_null() && parse_number_with_mark(text, DecimalMark::kComma, arena).is_null();
+  return parse_number_with_mark(text, DecimalMark::kPoint, arena).is_null() &&
+         parse_number_with_mark(text, DecimalMark::kComma, arena).is_null();
 }
 
 class CsvEncoder : public Encoder {
  public:
-  CsvEncoder(Schema schema, char delimiter, bool guards_formulas) : schema_(std::move(schema)), delimiter_(delimiter), guards_formulas_(guards_formulas) {
+  CsvEncoder(Schema schema, char delimiter, bool guards_formulas)
+      : schema_(std::move(schema)), delimiter_(delimiter), guards_formulas_(guards_formulas) {
     for (const char c : {delimiter, '"', '\n', '\r'}) needs_quotes_[static_cast<unsigned char>(c)] = true;
     // A spreadsheet may be set to split at these too, and a reader of one column has no other delimiter to go by.
     if (guards_formulas || schema_.size() == 1) {
@@ -70,7 +72,8 @@ class CsvEncoder : public Encoder {
       out += '\'';
       ++guarded_;
     }
-    for (std::size_t quote = is_quoted ? text.find('"') : std::string_view::npos; quote != std::string_view::npos; quote = text.find('"')) {
+    for (std::size_t quote = is_quoted ? text.find('"') : std::string_view::npos; quote != std::string_view::npos;
+         quote = text.find('"')) {
       out.append(text.substr(0, quote + 1)) += '"';
       text.remove_prefix(quote + 1);
     }

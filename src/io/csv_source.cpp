@@ -81,23 +81,28 @@ class CsvBlock {
     const auto is_empty = [](FieldSpan field) { return field.size == 0; };
     const std::string filler{dialect_->syntax.delimiter, ' ', '\t', '\x1A'};
     // One pair of quotes, as in `"",,,`, is how a row of missing values is told from a blank one.
-    const bool is_bare = text.find_first_not_of(filler) == std::string_view::npos ||
-                         (record.fields > 1 && record.fields <= fields.size() && std::ranges::count(text, '"') > 2 &&
-                          std::ranges::all_of(fields.first(record.fields), is_empty));
+    const bool is_bare =
+        text.find_first_not_of(filler) == std::string_view::npos ||
+        (record.fields > 1 && record.fields <= fields.size() && std::ranges::count(text, '"') > 2 &&
+         std::ranges::all_of(fields.first(record.fields), is_empty));
     if (is_bare) {
       if (record.fields == 1 && width_ > 1) return false;
       if (dialect_->keeps_blank_rows && record.fields >= width_) return true;
       ++summary.skipped;
       return false;
     }
-    if (record.fields >= width_ && record.fields < fields.size() && std::ranges::all_of(fields.subspan(width_, record.fields - width_), is_empty)) return true;
+    if (record.fields >= width_ && record.fields < fields.size() &&
+        std::ranges::all_of(fields.subspan(width_, record.fields - width_), is_empty))
+      return true;
     return reject(fmt::format("{} where the header has {}", count_of(record.fields, "field"), width_), text);
   }
 
   bool reject(std::string reason, std::string_view text) {
     constexpr std::size_t kShownCharacters = 200;
     if (summary.malformed++ < ReadSummary::kMostListed) {
-      summary.listed.push_back({.line = lines, .reason = std::move(reason), .text = std::string(first_characters(text, kShownCharacters))});
+      summary.listed.push_back({.line = lines,
+                                .reason = std::move(reason),
+                                .text = std::string(first_characters(text, kShownCharacters))});
     }
     return false;
   }
@@ -113,13 +118,16 @@ class CsvScan : public BlockChain {
  public:
   CsvScan(const CsvFile& file, ScanRequest wanted, const Resources& resources)
       : BlockChain({file.dialect.begin, file.dialect.first_line}, file.dialect.end, resources.block_bytes),
-        csv(&file), request(std::move(wanted)), batch_rows(resources.batch_rows) {}
+        csv(&file),
+        request(std::move(wanted)),
+        batch_rows(resources.batch_rows) {}
 
   std::unique_ptr<Reader> reader() override;
 
   ReadSummary summary() override {
     ReadSummary summary = BlockChain::summary();
-    if (csv->file.modified() != csv->modified) throw Error(fmt::format("{} changed while it was being read", csv->name), "run again once it is complete");
+    if (csv->file.modified() != csv->modified)
+      throw Error(fmt::format("{} changed while it was being read", csv->name), "run again once it is complete");
     return summary;
   }
 
@@ -130,7 +138,8 @@ class CsvScan : public BlockChain {
 
 class CsvReader : public Reader {
  public:
-  explicit CsvReader(CsvScan& scan) : scan_(&scan), csv_(scan.csv), block_(scan.csv->dialect), buffers_(scan.request.columns.size()) {
+  explicit CsvReader(CsvScan& scan)
+      : scan_(&scan), csv_(scan.csv), block_(scan.csv->dialect), buffers_(scan.request.columns.size()) {
     batch_.columns.resize(csv_->dialect.layout.names.size());
   }
 
@@ -173,7 +182,8 @@ class CsvReader : public Reader {
     window_.read(csv_->file, offset, size, csv_->dialect.end);
   }
 
-  /// Guesses that the first line to start in the block starts a record. Returns that offset, if the parse is sound.
+  /// Guesses that the first line to start in the block starts a record. Returns that offset, if the parse is
+  /// sound.
   std::optional<std::uint64_t> parse_from_guess(const BlockChain::Block& block) {
     const std::size_t before = block.index == 0 ? 0 : 1;
     const std::size_t limit = block.end - block.begin + before;
@@ -185,7 +195,8 @@ class CsvReader : public Reader {
       if (start >= limit) return std::nullopt;
       if (text.substr(start - 1).starts_with("\r\n")) ++start;
     }
-    if (!block_.parse(window_, start, limit) || find_invalid_utf8(text.substr(start, block_.end - start))) return std::nullopt;
+    if (!block_.parse(window_, start, limit) || find_invalid_utf8(text.substr(start, block_.end - start)))
+      return std::nullopt;
     return window_offset_ + start;
   }
 
@@ -204,7 +215,8 @@ class CsvReader : public Reader {
       record.file = csv_->name;
       record.line += link.line;
       if (scan_->request.stop_at_malformed) {
-        throw Error(fmt::format("{}, line {}: {}: {}", record.file, record.line, record.reason, printable(record.text, 80)),
+        throw Error(fmt::format("{}, line {}: {}: {}", record.file, record.line, record.reason,
+                                printable(record.text, 80)),
                     "mend the line; `weir check` lists every malformed one");
       }
     }
@@ -229,13 +241,15 @@ std::unique_ptr<Reader> CsvScan::reader() { return std::make_unique<CsvReader>(*
 
 class CsvSource : public Source {
  public:
-  CsvSource(File file, std::string name, const ReadOptions& options) : Source(name), csv_{as_utf8(std::move(file), options.encoding), std::move(name)} {
+  CsvSource(File file, std::string name, const ReadOptions& options)
+      : Source(name), csv_{as_utf8(std::move(file), options.encoding), std::move(name)} {
     csv_.modified = csv_.file.modified();
     csv_.dialect = sniff_csv(csv_.file, csv_.name, options);
     // Commas between fields all but rule out commas as decimal marks; semicolons suggest them.
     const DecimalMark usual_mark = csv_.dialect.syntax.delimiter == ';' ? DecimalMark::kOpen : DecimalMark::kPoint;
     Schema schema;
-    for (const std::string& column : csv_.dialect.layout.names) schema.push_back({.name = column, .kind = Type::kAny, .decimal_mark = usual_mark});
+    for (const std::string& column : csv_.dialect.layout.names)
+      schema.push_back({.name = column, .kind = Type::kAny, .decimal_mark = usual_mark});
     set_schema(std::move(schema));
     for (const Finding& finding : csv_.dialect.layout.findings) note(finding);
   }

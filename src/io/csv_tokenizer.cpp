@@ -20,7 +20,9 @@ std::uint64_t find_specials(const char* bytes, char delimiter) {
   for (std::size_t at = 0; at < kStride; at += 16) {
     const __m128i chunk = _mm_loadu_si128(reinterpret_cast<const __m128i*>(bytes + at));
     const auto equal = [chunk](char c) { return _mm_cmpeq_epi8(chunk, _mm_set1_epi8(c)); };
-    found |= static_cast<std::uint64_t>(_mm_movemask_epi8(equal(delimiter) | equal('"') | equal('\n') | equal('\r'))) << at;
+    found |=
+        static_cast<std::uint64_t>(_mm_movemask_epi8(equal(delimiter) | equal('"') | equal('\n') | equal('\r')))
+        << at;
   }
 #else
   for (std::size_t at = 0; at < kStride; ++at) {
@@ -146,7 +148,8 @@ CsvRecord CsvTokenizer::next(std::span<FieldSpan> fields) {
     } else {
       const Quoted quoted = read_quoted(specials);
       const bool closes = quoted.closing < text_.size();
-      if (!closes && !reaches_end_ && text_.size() - start < kMostRecordBytes) return {.status = CsvRecord::Status::kCutOff};
+      if (!closes && !reaches_end_ && text_.size() - start < kMostRecordBytes)
+        return {.status = CsvRecord::Status::kCutOff};
       if (closes) at = next_separator();
       if (closes && only_spaces(quoted.closing + 1, at)) {
         add(start + 1, quoted.closing);
@@ -156,7 +159,8 @@ CsvRecord CsvTokenizer::next(std::span<FieldSpan> fields) {
         add(start, at);
       } else {
         record.status = CsvRecord::Status::kOpenQuote;
-        return finish(record, static_cast<std::size_t>(std::find_if(text + start, text + text_.size(), is_line_end) - text));
+        return finish(
+            record, static_cast<std::size_t>(std::find_if(text + start, text + text_.size(), is_line_end) - text));
       }
     }
     if (text[at] != delimiter) {

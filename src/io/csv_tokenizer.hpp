@@ -7,8 +7,8 @@
 
 #include "base/file.hpp"
 
-// Arrow's CSV parser is not used: it cannot tell on which line a record is, and it joins rows without a word when a
-// quote is left open.
+// Arrow's CSV parser is not used: it cannot tell on which line a record is, and it joins rows without a word when
+// a quote is left open.
 
 namespace weir {
 

@@ -33,7 +33,9 @@ void EncodingSink::write(RowBlock block) {
 
 void EncodingSink::start_group() {
   const auto policy = threads_ > 1 ? std::launch::async : std::launch::deferred;
-  encoding_.push_back(std::async(policy, [this, group = std::exchange(group_, {})]() mutable { return encoder_->encode(std::exchange(group, {})); }));
+  encoding_.push_back(std::async(policy, [this, group = std::exchange(group_, {})]() mutable {
+    return encoder_->encode(std::exchange(group, {}));
+  }));
   group_bytes_ = group_rows_ = 0;
 }
 

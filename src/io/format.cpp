@@ -18,8 +18,14 @@ struct Named {
 };
 
 // A format's usual name comes first.
-constexpr auto kNames = std::to_array<Named>({{"csv", Format::kCsv}, {"tsv", Format::kTsv}, {"tab", Format::kTsv}, {"parquet", Format::kParquet}, {"pq", Format::kParquet},
-                                              {"jsonl", Format::kJsonLines}, {"ndjson", Format::kJsonLines}, {"json", Format::kJson}});
+constexpr auto kNames = std::to_array<Named>({{"csv", Format::kCsv},
+                                              {"tsv", Format::kTsv},
+                                              {"tab", Format::kTsv},
+                                              {"parquet", Format::kParquet},
+                                              {"pq", Format::kParquet},
+                                              {"jsonl", Format::kJsonLines},
+                                              {"ndjson", Format::kJsonLines},
+                                              {"json", Format::kJson}});
 
 std::optional<Format> find_format(std::string_view name) {
   const auto* const found = std::ranges::find(kNames, to_lower(name), &Named::name);

@@ -29,7 +29,8 @@ class Markers {
     const Value number = is_numeric(field.kind) ? parse_number(text) : Value{};
     for (const std::string& spelling : spellings_) {
       const Value marked = number.is_null() ? Value{} : parse_number(spelling);
-      if (trim(text) == trim(spelling) || (!marked.is_null() && compare_numbers(number, marked) == 0)) return spelling;
+      if (trim(text) == trim(spelling) || (!marked.is_null() && compare_numbers(number, marked) == 0))
+        return spelling;
     }
     return std::nullopt;
   }
@@ -42,7 +43,8 @@ class MarkingScan : public Scan {
  public:
   using Columns = std::vector<std::pair<std::size_t, const Field*>>;
 
-  MarkingScan(std::unique_ptr<Scan> scan, Columns columns, const Markers& markers) : scan_(std::move(scan)), columns_(std::move(columns)), markers_(&markers) {}
+  MarkingScan(std::unique_ptr<Scan> scan, Columns columns, const Markers& markers)
+      : scan_(std::move(scan)), columns_(std::move(columns)), markers_(&markers) {}
 
   std::unique_ptr<Reader> reader() override { return std::make_unique<MarkingReader>(*this); }
   [[nodiscard]] double progress() const override { return scan_->progress(); }
@@ -51,7 +53,8 @@ class MarkingScan : public Scan {
  private:
   class MarkingReader : public Reader {
    public:
-    explicit MarkingReader(const MarkingScan& scan) : scan_(&scan), reader_(scan.scan_->reader()), marked_(scan.columns_.size()) {}
+    explicit MarkingReader(const MarkingScan& scan)
+        : scan_(&scan), reader_(scan.scan_->reader()), marked_(scan.columns_.size()) {}
 
     std::optional<std::size_t> next_part() override { return reader_->next_part(); }
 
@@ -96,15 +99,28 @@ class MarkingScan : public Scan {
 
 /// Accepts DD/MM/YYYY in either letter case, and %d/%m/%Y.
 std::string date_pattern(std::string format) {
-  static constexpr auto kSpellings = std::to_array<std::pair<std::string_view, std::string_view>>(
-      {{"%Y", "YYYY"}, {"%y", "YY"}, {"%m", "MM"}, {"%d", "DD"}, {"%b", "MMM"}, {"%B", "MMMM"}, {"%H", "hh"}, {"%M", "mm"}, {"%S", "ss"}, {"yy", "YY"}, {"dd", "DD"}, {"HH", "hh"}});
+  static constexpr auto kSpellings = std::to_array<std::pair<std::string_view, std::string_view>>({{"%Y", "YYYY"},
+                                                                                                   {"%y", "YY"},
+                                                                                                   {"%m", "MM"},
+                                                                                                   {"%d", "DD"},
+                                                                                                   {"%b", "MMM"},
+                                                                                                   {"%B", "MMMM"},
+                                                                                                   {"%H", "hh"},
+                                                                                                   {"%M", "mm"},
+                                                                                                   {"%S", "ss"},
+                                                                                                   {"yy", "YY"},
+                                                                                                   {"dd", "DD"},
+                                                                                                   {"HH", "hh"}});
   const std::string given = format;
   for (const auto& [theirs, ours] : kSpellings) {
-    for (std::size_t at = format.find(theirs); at != std::string::npos; at = format.find(theirs)) format.replace(at, theirs.size(), ours);
+    for (std::size_t at = format.find(theirs); at != std::string::npos; at = format.find(theirs))
+      format.replace(at, theirs.size(), ours);
   }
-  if (const std::size_t at = format.find("mm"); !format.contains('M') && at != std::string::npos) format.replace(at, 2, "MM");
+  if (const std::size_t at = format.find("mm"); !format.contains('M') && at != std::string::npos)
+    format.replace(at, 2, "MM");
   if (!format.contains("YY") || !format.contains('M') || !format.contains('D')) {
-    throw Error(fmt::format("`{}` is not a date format", given), "write it with YYYY, MM and DD, such as DD/MM/YYYY");
+    throw Error(fmt::format("`{}` is not a date format", given),
+                "write it with YYYY, MM and DD, such as DD/MM/YYYY");
   }
   return format;
 }
@@ -112,13 +128,19 @@ std::string date_pattern(std::string format) {
 class Interpreted : public Source {
  public:
   Interpreted(std::unique_ptr<Source> found, const ReadOptions& options)
-      : Source(found->name()), found_(std::move(found)), markers_(options.missing), chosen_mark_(options.decimal_mark) {
+      : Source(found->name()),
+        found_(std::move(found)),
+        markers_(options.missing),
+        chosen_mark_(options.decimal_mark) {
     const std::string pattern = options.date_format.empty() ? "" : date_pattern(options.date_format);
     Schema schema = found_->fields(found_->all_columns());
     for (Field& field : schema) {
       field.date_pattern = pattern;
       field.date_order = nullptr;
-      if (!pattern.empty()) field.date_order = [order = pattern.find('D') < pattern.find('M') ? DateOrder::kDayFirst : DateOrder::kMonthFirst] { return order; };
+      if (!pattern.empty())
+        field.date_order = [order = pattern.find('D') < pattern.find('M')
+                                        ? DateOrder::kDayFirst
+                                        : DateOrder::kMonthFirst] { return order; };
       if (chosen_mark_) field.decimal_mark = *chosen_mark_;
     }
     set_schema(std::move(schema));
@@ -139,7 +161,8 @@ class Interpreted : public Source {
       if (field(column).is_kept_as_text() || !markers_.empty()) marked.emplace_back(column, &field(column));
     }
     std::unique_ptr<Scan> scan = found_->scan(request, resources);
-    return marked.empty() ? std::move(scan) : std::make_unique<MarkingScan>(std::move(scan), std::move(marked), markers_);
+    return marked.empty() ? std::move(scan)
+                          : std::make_unique<MarkingScan>(std::move(scan), std::move(marked), markers_);
   }
 
   [[nodiscard]] std::optional<std::uint64_t> known_rows() const override { return found_->known_rows(); }
@@ -155,20 +178,25 @@ class Interpreted : public Source {
 
     int votes_for_comma = 0;
     for (const KindCensus& census : censuses) {
-      votes_for_comma += (census.decimal_mark() == DecimalMark::kComma ? 1 : 0) - (census.decimal_mark() == DecimalMark::kPoint ? 1 : 0);
+      votes_for_comma += (census.decimal_mark() == DecimalMark::kComma ? 1 : 0) -
+                         (census.decimal_mark() == DecimalMark::kPoint ? 1 : 0);
     }
-    if (votes_for_comma != 0 && !table_mark_) table_mark_ = votes_for_comma > 0 ? DecimalMark::kComma : DecimalMark::kPoint;
+    if (votes_for_comma != 0 && !table_mark_)
+      table_mark_ = votes_for_comma > 0 ? DecimalMark::kComma : DecimalMark::kPoint;
     for (std::size_t i = 0; i < columns.size(); ++i) {
       const KindCensus& census = censuses[i];
       if (census.evidence() == 0 && !saw_all) continue;
       Field& field = schema_[columns[i]];
       field.kind = census.kind();
-      if (!chosen_mark_) field.decimal_mark = census.decimal_mark() == DecimalMark::kOpen ? table_mark_.value_or(field.decimal_mark) : census.decimal_mark();
+      if (!chosen_mark_)
+        field.decimal_mark = census.decimal_mark() == DecimalMark::kOpen ? table_mark_.value_or(field.decimal_mark)
+                                                                         : census.decimal_mark();
     }
   }
 
   /// Returns whether nothing more could be learnt by reading on.
-  bool sample(const std::vector<std::size_t>& columns, std::vector<KindCensus>& censuses, std::uint64_t most_rows) const {
+  bool sample(const std::vector<std::size_t>& columns, std::vector<KindCensus>& censuses,
+              std::uint64_t most_rows) const {
     Cursor cursor(*found_, {.columns = columns});
     while (const Batch* const batch = cursor.next()) {
       if (batch->first_row >= most_rows) return false;
@@ -176,10 +204,13 @@ class Interpreted : public Source {
         const Field& field = found_->field(columns[i]);
         for (std::size_t row = 0; row < batch->size && censuses[i].evidence() < kSampleCells; ++row) {
           const Value cell = batch->columns[columns[i]][row];
-          if (!cell.is_null() && (markers_.empty() || !markers_.match(cell, field))) censuses[i].add(cell.as_text(), schema_[columns[i]].date_pattern);
+          if (!cell.is_null() && (markers_.empty() || !markers_.match(cell, field)))
+            censuses[i].add(cell.as_text(), schema_[columns[i]].date_pattern);
         }
       }
-      if (std::ranges::all_of(censuses, [](const KindCensus& census) { return census.evidence() >= kSampleCells; })) break;
+      if (std::ranges::all_of(censuses,
+                              [](const KindCensus& census) { return census.evidence() >= kSampleCells; }))
+        break;
     }
     return true;
   }
@@ -193,6 +224,8 @@ class Interpreted : public Source {
 
 }  // namespace
 
-std::unique_ptr<Source> interpret(std::unique_ptr<Source> found, const ReadOptions& options) { return std::make_unique<Interpreted>(std::move(found), options); }
+std::unique_ptr<Source> interpret(std::unique_ptr<Source> found, const ReadOptions& options) {
+  return std::make_unique<Interpreted>(std::move(found), options);
+}
 
 }  // namespace weir

@@ -9,9 +9,9 @@ namespace weir {
 
 /// Gives meaning to a table as its format's reader found it, in the same way for every format.
 ///
-/// A *raw* column is text whose `kind` is kAny. It gets the kind and decimal mark that a sample of it shows, and the
-/// usual markers then read as missing if that kind is not text. The user's markers, mark and date format apply to
-/// every column.
+/// A *raw* column is text whose `kind` is kAny. It gets the kind and decimal mark that a sample of it shows, and
+/// the usual markers then read as missing if that kind is not text. The user's markers, mark and date format apply
+/// to every column.
 [[nodiscard]] std::unique_ptr<Source> interpret(std::unique_ptr<Source> found, const ReadOptions& options);
 
 }  // namespace weir

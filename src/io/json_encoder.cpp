@@ -27,7 +27,8 @@ class JsonEncoder : public Encoder {
           out += keys_[i];
           const Value cell = readers[i].meaning(unpack(in), arena);
           const bool is_widened = schema_[i].type == Type::kString && cell.tag != Tag::kText && !cell.is_null();
-          append_json_value(out, is_widened ? Value::text(arena.copy(cell_text(cell, schema_[i]))) : cell, schema_[i]);
+          append_json_value(out, is_widened ? Value::text(arena.copy(cell_text(cell, schema_[i]))) : cell,
+                            schema_[i]);
         }
         out += as_array_ ? "}" : "}\n";
       }
@@ -53,6 +54,8 @@ class JsonEncoder : public Encoder {
 
 }  // namespace
 
-std::unique_ptr<Encoder> json_encoder(Schema schema, bool as_array) { return std::make_unique<JsonEncoder>(std::move(schema), as_array); }
+std::unique_ptr<Encoder> json_encoder(Schema schema, bool as_array) {
+  return std::make_unique<JsonEncoder>(std::move(schema), as_array);
+}
 
 }  // namespace weir

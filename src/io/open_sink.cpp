@@ -25,12 +25,14 @@ std::unique_ptr<Encoder> make_encoder(Format format, Schema schema, bool guards_
 SinkOpener sink_opener(const std::string& path, WriteOptions options, const Resources& resources) {
   if (!options.format) options.format = path == "-" ? Format::kCsv : format_of_path(path);
   if (!options.format) {
-    throw Error(fmt::format("cannot tell from its name which format {} should have", path), "end the name in .csv, .tsv, .parquet, .jsonl or .json");
+    throw Error(fmt::format("cannot tell from its name which format {} should have", path),
+                "end the name in .csv, .tsv, .parquet, .jsonl or .json");
   }
   if (path != "-") (void)OutputFile(path);
 
   const Format format = *options.format;
-  SinkOpener open = [path, format, guards = options.guards_formulas, threads = resources.threads](Schema schema) -> std::unique_ptr<Sink> {
+  SinkOpener open = [path, format, guards = options.guards_formulas,
+                     threads = resources.threads](Schema schema) -> std::unique_ptr<Sink> {
     if (schema.empty()) throw Error("the output would have no columns");
     return std::make_unique<EncodingSink>(path, make_encoder(format, std::move(schema), guards), threads);
   };

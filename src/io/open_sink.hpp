@@ -13,7 +13,8 @@ namespace weir {
 struct WriteOptions {
   /// By default, what the path's extension says.
   std::optional<Format> format;
-  /// For reports that people open in spreadsheets: in CSV and TSV, put `'` before a cell that would run as a formula.
+  /// For reports that people open in spreadsheets: in CSV and TSV, put `'` before a cell that would run as a
+  /// formula.
   bool guards_formulas = false;
 };
 

@@ -13,17 +13,22 @@
 namespace weir {
 namespace {
 
-std::string_view view(const parquet::ByteArray& bytes) { return {reinterpret_cast<const char*>(bytes.ptr), bytes.len}; }
+std::string_view view(const parquet::ByteArray& bytes) {
+  return {reinterpret_cast<const char*>(bytes.ptr), bytes.len};
+}
 
-/// In a plain page the strings lie end to end with their lengths between them. Short lengths are ASCII bytes, so one
-/// pass over the whole range then validates them all.
+/// In a plain page the strings lie end to end with their lengths between them. Short lengths are ASCII bytes, so
+/// one pass over the whole range then validates them all.
 void require_utf8(std::span<const parquet::ByteArray> strings, bool is_plain) {
   if (strings.empty()) return;
   std::uint32_t length_bits = 0;
   for (const parquet::ByteArray& string : strings) length_bits |= string.len;
-  if (is_plain && length_bits < 0x80 && !find_invalid_utf8({view(strings.front()).begin(), view(strings.back()).end()})) return;
+  if (is_plain && length_bits < 0x80 &&
+      !find_invalid_utf8({view(strings.front()).begin(), view(strings.back()).end()}))
+    return;
   for (const parquet::ByteArray& string : strings) {
-    if (!is_ascii(view(string)) && find_invalid_utf8(view(string))) throw ArrowFailure("some text is not valid UTF-8");
+    if (!is_ascii(view(string)) && find_invalid_utf8(view(string)))
+      throw ArrowFailure("some text is not valid UTF-8");
   }
 }
 
@@ -39,7 +44,8 @@ class PageDecoder final : public ColumnDecoder {
  public:
   PageDecoder(std::unique_ptr<PeekedPages> pages, const parquet::ColumnDescriptor& descriptor, Convert convert)
       : pages_(pages.get()),
-        reader_(std::static_pointer_cast<parquet::TypedColumnReader<Physical>>(parquet::ColumnReader::Make(&descriptor, std::move(pages)))),
+        reader_(std::static_pointer_cast<parquet::TypedColumnReader<Physical>>(
+            parquet::ColumnReader::Make(&descriptor, std::move(pages)))),
         present_level_(descriptor.max_definition_level()),
         convert_(convert) {}
 
@@ -58,7 +64,8 @@ class PageDecoder final : public ColumnDecoder {
       codes_.resize(count);
     }
     page_.rows -= count;
-    if (page_.encoding == parquet::Encoding::RLE_DICTIONARY || page_.encoding == parquet::Encoding::PLAIN_DICTIONARY) {
+    if (page_.encoding == parquet::Encoding::RLE_DICTIONARY ||
+        page_.encoding == parquet::Encoding::PLAIN_DICTIONARY) {
       read_codes(count, column);
     } else {
       read_values(count, column);
@@ -86,7 +93,9 @@ class PageDecoder final : public ColumnDecoder {
 
   void read_values(std::size_t count, Column& column) {
     std::int64_t present = 0;
-    require_all(reader_->ReadBatch(static_cast<std::int64_t>(count), levels_.data(), nullptr, values_.get(), &present), count);
+    require_all(
+        reader_->ReadBatch(static_cast<std::int64_t>(count), levels_.data(), nullptr, values_.get(), &present),
+        count);
     const T* const values = values_.get();
     validate({values, static_cast<std::size_t>(present)}, page_.encoding == parquet::Encoding::PLAIN);
     text_.clear();
@@ -114,7 +123,9 @@ class PageDecoder final : public ColumnDecoder {
     std::int64_t present = 0;
     const T* entries = nullptr;
     std::int32_t entry_count = 0;
-    require_all(reader_->ReadBatchWithDictionary(static_cast<std::int64_t>(count), levels_.data(), nullptr, indices_.data(), &present, &entries, &entry_count), count);
+    require_all(reader_->ReadBatchWithDictionary(static_cast<std::int64_t>(count), levels_.data(), nullptr,
+                                                 indices_.data(), &present, &entries, &entry_count),
+                count);
     const auto null_code = static_cast<std::uint32_t>(entry_count);
     if (dictionary_.dictionary_id == 0) load_dictionary({entries, null_code});
 
@@ -139,7 +150,9 @@ class PageDecoder final : public ColumnDecoder {
   /// NULL is the last entry.
   void load_dictionary(std::span<const T> entries) {
     validate(entries, false);
-    dictionary_ = {.cells = entries_.reserve(entries.size() + 1), .dictionary_size = entries.size() + 1, .dictionary_id = Column::new_dictionary_id()};
+    dictionary_ = {.cells = entries_.reserve(entries.size() + 1),
+                   .dictionary_size = entries.size() + 1,
+                   .dictionary_id = Column::new_dictionary_id()};
     for (std::size_t i = 0; i < entries.size(); ++i) dictionary_.cells.set(i, convert_(entries[i], entry_text_));
     dictionary_.cells.set(entries.size(), {});
   }
@@ -172,34 +185,47 @@ std::int64_t ticks_per_second(const parquet::LogicalType& type) {
 
 }  // namespace
 
-std::unique_ptr<ColumnDecoder> decode_pages(arrow::io::RandomAccessFile& file, const parquet::FileMetaData& metadata, int row_group, int leaf) {
+std::unique_ptr<ColumnDecoder> decode_pages(arrow::io::RandomAccessFile& file,
+                                            const parquet::FileMetaData& metadata, int row_group, int leaf) {
   const parquet::ColumnDescriptor& column = *metadata.schema()->Column(leaf);
   if (column.max_repetition_level() > 0 || metadata.schema()->GetColumnRoot(leaf)->is_group()) return nullptr;
   const parquet::LogicalType& type = *column.logical_type();
-  const auto decoder = [&]<class Physical, class Convert>(Physical /*physical*/, Convert convert) -> std::unique_ptr<ColumnDecoder> {
-    return std::make_unique<PageDecoder<Physical, Convert>>(std::make_unique<PeekedPages>(file, metadata, row_group, leaf), column, convert);
+  const auto decoder = [&]<class Physical, class Convert>(Physical /*physical*/,
+                                                          Convert convert) -> std::unique_ptr<ColumnDecoder> {
+    return std::make_unique<PageDecoder<Physical, Convert>>(
+        std::make_unique<PeekedPages>(file, metadata, row_group, leaf), column, convert);
   };
-  const bool is_signed = type.is_none() || (type.is_int() && static_cast<const parquet::IntLogicalType&>(type).is_signed());
+  const bool is_signed =
+      type.is_none() || (type.is_int() && static_cast<const parquet::IntLogicalType&>(type).is_signed());
   const int scale = column.type_scale();
   const auto integer = [](std::int64_t n, Arena&) { return Value::integer(n); };
   const auto decimal = [scale](std::int64_t units, Arena& arena) { return decimal_cell(units, scale, arena); };
 
   switch (column.physical_type()) {
-    case parquet::Type::BOOLEAN: return decoder(parquet::BooleanType{}, [](bool truth, Arena&) { return Value::boolean(truth); });
-    case parquet::Type::FLOAT: return decoder(parquet::FloatType{}, [](float x, Arena&) { return real_cell(widen_float(x)); });
-    case parquet::Type::DOUBLE: return decoder(parquet::DoubleType{}, [](double x, Arena&) { return real_cell(x); });
+    case parquet::Type::BOOLEAN:
+      return decoder(parquet::BooleanType{}, [](bool truth, Arena&) { return Value::boolean(truth); });
+    case parquet::Type::FLOAT:
+      return decoder(parquet::FloatType{}, [](float x, Arena&) { return real_cell(widen_float(x)); });
+    case parquet::Type::DOUBLE:
+      return decoder(parquet::DoubleType{}, [](double x, Arena&) { return real_cell(x); });
     case parquet::Type::INT32:
-      if (type.is_date()) return decoder(parquet::Int32Type{}, [](std::int32_t days, Arena&) { return day_cell(days); });
+      if (type.is_date())
+        return decoder(parquet::Int32Type{}, [](std::int32_t days, Arena&) { return day_cell(days); });
       if (type.is_decimal()) return decoder(parquet::Int32Type{}, decimal);
       return is_signed ? decoder(parquet::Int32Type{}, integer) : nullptr;
     case parquet::Type::INT64:
-      if (type.is_timestamp()) return decoder(parquet::Int64Type{}, [per_second = ticks_per_second(type)](std::int64_t ticks, Arena&) { return timestamp_cell(ticks, per_second); });
+      if (type.is_timestamp())
+        return decoder(parquet::Int64Type{}, [per_second = ticks_per_second(type)](std::int64_t ticks, Arena&) {
+          return timestamp_cell(ticks, per_second);
+        });
       if (type.is_decimal()) return decoder(parquet::Int64Type{}, decimal);
       return is_signed ? decoder(parquet::Int64Type{}, integer) : nullptr;
-    case parquet::Type::BYTE_ARRAY: return type.is_string() ? decoder(parquet::ByteArrayType{}, ToText{}) : nullptr;
+    case parquet::Type::BYTE_ARRAY:
+      return type.is_string() ? decoder(parquet::ByteArrayType{}, ToText{}) : nullptr;
     case parquet::Type::FIXED_LEN_BYTE_ARRAY:
       if (!type.is_decimal()) return nullptr;
-      return decoder(parquet::FLBAType{}, [scale, size = static_cast<std::size_t>(column.type_length())](parquet::FLBA units, Arena& arena) {
+      return decoder(parquet::FLBAType{}, [scale, size = static_cast<std::size_t>(column.type_length())](
+                                              parquet::FLBA units, Arena& arena) {
         return decimal_cell({reinterpret_cast<const char*>(units.ptr), size}, scale, arena);
       });
     default: return nullptr;

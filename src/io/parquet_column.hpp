@@ -9,7 +9,8 @@
 
 namespace weir {
 
-/// Decodes one column of one row group, front to back. Failures are the Parquet library's exceptions, or ArrowFailure.
+/// Decodes one column of one row group, front to back. Failures are the Parquet library's exceptions, or
+/// ArrowFailure.
 class ColumnDecoder {
  public:
   virtual ~ColumnDecoder() = default;
@@ -19,8 +20,10 @@ class ColumnDecoder {
   virtual void skip(std::size_t count) = 0;
 };
 
-/// A decoder that works page by page, keeps dictionaries and leaves text where it was decompressed; or nullptr if the
-/// column is nested or of a rare type.
-[[nodiscard]] std::unique_ptr<ColumnDecoder> decode_pages(arrow::io::RandomAccessFile& file, const parquet::FileMetaData& metadata, int row_group, int leaf);
+/// A decoder that works page by page, keeps dictionaries and leaves text where it was decompressed; or nullptr if
+/// the column is nested or of a rare type.
+[[nodiscard]] std::unique_ptr<ColumnDecoder> decode_pages(arrow::io::RandomAccessFile& file,
+                                                          const parquet::FileMetaData& metadata, int row_group,
+                                                          int leaf);
 
 }  // namespace weir

@@ -46,7 +46,8 @@ class ParquetEncoder : public Encoder {
   [[nodiscard]] std::string encode(std::span<const RowBlock> group) const override {
     const std::shared_ptr<arrow::RecordBatch> batch = arrow_batch(schema_, group);
     const auto memory = require(arrow::io::BufferOutputStream::Create(1 << 20));
-    const auto writer = require(parquet::arrow::FileWriter::Open(*batch->schema(), arrow::default_memory_pool(), memory, properties_));
+    const auto writer = require(
+        parquet::arrow::FileWriter::Open(*batch->schema(), arrow::default_memory_pool(), memory, properties_));
     require(writer->NewRowGroup());
     for (const auto& column : batch->columns()) require(writer->WriteColumnChunk(*column));
     require(writer->Close());
@@ -56,11 +57,13 @@ class ParquetEncoder : public Encoder {
   void begin(File& file) override { file.write(kMagic); }
 
   void append(File& file, const std::string& encoded) override {
-    const auto metadata = parquet::ReadMetaData(std::make_shared<arrow::io::BufferReader>(std::make_shared<arrow::Buffer>(encoded)));
+    const auto metadata =
+        parquet::ReadMetaData(std::make_shared<arrow::io::BufferReader>(std::make_shared<arrow::Buffer>(encoded)));
     const auto group = metadata->RowGroup(0);
     parquet::RowGroupMetaDataBuilder* const joined = footer_->AppendRowGroup();
     joined->set_num_rows(group->num_rows());
-    for (int column = 0; column < group->num_columns(); ++column) describe(*group->ColumnChunk(column), *joined->NextColumnChunk());
+    for (int column = 0; column < group->num_columns(); ++column)
+      describe(*group->ColumnChunk(column), *joined->NextColumnChunk());
     joined->Finish(group->total_byte_size());
 
     const std::size_t page_bytes = encoded.size() - metadata->size() - sizeof(std::uint32_t) - (2 * kMagic.size());
@@ -79,12 +82,14 @@ class ParquetEncoder : public Encoder {
     std::map<parquet::Encoding::type, std::int32_t> dictionary_pages;
     std::map<parquet::Encoding::type, std::int32_t> data_pages;
     for (const parquet::PageEncodingStats& pages : chunk.encoding_stats()) {
-      (pages.page_type == parquet::PageType::DICTIONARY_PAGE ? dictionary_pages : data_pages)[pages.encoding] = pages.count;
+      (pages.page_type == parquet::PageType::DICTIONARY_PAGE ? dictionary_pages : data_pages)[pages.encoding] =
+          pages.count;
     }
     if (const auto statistics = chunk.statistics()) joined.SetStatistics(statistics->Encode());
     const bool has_dictionary = chunk.has_dictionary_page();
-    joined.Finish(chunk.num_values(), has_dictionary ? chunk.dictionary_page_offset() + shift_ : 0, -1, chunk.data_page_offset() + shift_,
-                  chunk.total_compressed_size(), chunk.total_uncompressed_size(), has_dictionary, has_dictionary && data_pages.size() > 1,
+    joined.Finish(chunk.num_values(), has_dictionary ? chunk.dictionary_page_offset() + shift_ : 0, -1,
+                  chunk.data_page_offset() + shift_, chunk.total_compressed_size(),
+                  chunk.total_uncompressed_size(), has_dictionary, has_dictionary && data_pages.size() > 1,
                   dictionary_pages, data_pages);
   }
 
@@ -98,6 +103,8 @@ class ParquetEncoder : public Encoder {
 
 }  // namespace
 
-std::unique_ptr<Encoder> parquet_encoder(Schema schema) { return std::make_unique<ParquetEncoder>(std::move(schema)); }
+std::unique_ptr<Encoder> parquet_encoder(Schema schema) {
+  return std::make_unique<ParquetEncoder>(std::move(schema));
+}
 
 }  // namespace weir

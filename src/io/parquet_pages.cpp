@@ -30,7 +30,8 @@ class ChunkStream : public arrow::io::InputStream {
       buffered_begin_ = position_;
       buffered_end_ = position_ + size;
     }
-    return std::string_view(buffer_->data_as<char>() + (position_ - buffered_begin_), static_cast<std::size_t>(count));
+    return std::string_view(buffer_->data_as<char>() + (position_ - buffered_begin_),
+                            static_cast<std::size_t>(count));
   }
 
   arrow::Result<std::shared_ptr<arrow::Buffer>> Read(std::int64_t count) override {
@@ -60,22 +61,26 @@ class ChunkStream : public arrow::io::InputStream {
 
 }  // namespace
 
-PeekedPages::PeekedPages(arrow::io::RandomAccessFile& file, const parquet::FileMetaData& metadata, int row_group, int leaf) {
+PeekedPages::PeekedPages(arrow::io::RandomAccessFile& file, const parquet::FileMetaData& metadata, int row_group,
+                         int leaf) {
   // Early writers left the dictionary page's header out of a chunk's size.
   constexpr std::int64_t kUncountedHeader = 100;
   const auto chunk = metadata.RowGroup(row_group)->ColumnChunk(leaf);
   std::int64_t begin = chunk->data_page_offset();
-  if (chunk->has_dictionary_page() && chunk->dictionary_page_offset() > 0) begin = std::min(begin, chunk->dictionary_page_offset());
+  if (chunk->has_dictionary_page() && chunk->dictionary_page_offset() > 0)
+    begin = std::min(begin, chunk->dictionary_page_offset());
   const std::int64_t file_size = require(file.GetSize());
   const std::int64_t size = chunk->total_compressed_size();
-  if (begin < 0 || size < 0 || begin > file_size || size > file_size - begin) throw ArrowFailure("a column lies outside the file");
+  if (begin < 0 || size < 0 || begin > file_size || size > file_size - begin)
+    throw ArrowFailure("a column lies outside the file");
   if (chunk->crypto_metadata() != nullptr) throw ArrowFailure("it is encrypted");
 
   parquet::ReaderProperties properties;
   properties.set_page_checksum_verification(true);
-  pages_ = PageReader::Open(std::make_shared<ChunkStream>(file, begin, std::min(begin + size + kUncountedHeader, file_size)), chunk->num_values(),
-                            chunk->compression(), properties, *metadata.schema()->Column(leaf),
-                            metadata.writer_version().VersionLt(parquet::ApplicationVersion::PARQUET_CPP_10353_FIXED_VERSION()));
+  pages_ = PageReader::Open(
+      std::make_shared<ChunkStream>(file, begin, std::min(begin + size + kUncountedHeader, file_size)),
+      chunk->num_values(), chunk->compression(), properties, *metadata.schema()->Column(leaf),
+      metadata.writer_version().VersionLt(parquet::ApplicationVersion::PARQUET_CPP_10353_FIXED_VERSION()));
   pages_->set_data_page_filter([this](const parquet::DataPageStats& page) {
     const bool passes_over = std::cmp_less_equal(page.num_values, rows_to_skip_);
     if (passes_over) rows_to_skip_ -= static_cast<std::size_t>(page.num_values);
@@ -91,7 +96,8 @@ PeekedPages::Peeked PeekedPages::peek(std::size_t& rows_to_skip) {
     if (page->type() == parquet::PageType::DICTIONARY_PAGE) {
       // The next page will be decompressed over it.
       const auto& dictionary = static_cast<const parquet::DictionaryPage&>(*page);
-      waiting_.push_back(std::make_shared<parquet::DictionaryPage>(require(page->buffer()->CopySlice(0, page->size())), dictionary.num_values(), dictionary.encoding()));
+      waiting_.push_back(std::make_shared<parquet::DictionaryPage>(
+          require(page->buffer()->CopySlice(0, page->size())), dictionary.num_values(), dictionary.encoding()));
       continue;
     }
     waiting_.push_back(page);

@@ -19,8 +19,8 @@ class PeekedPages : public parquet::PageReader {
 
   PeekedPages(arrow::io::RandomAccessFile& file, const parquet::FileMetaData& metadata, int row_group, int leaf);
 
-  /// Loads the next data page that has rows. Whole pages within the next `rows_to_skip` rows are passed over without
-  /// being decompressed, and taken off that count.
+  /// Loads the next data page that has rows. Whole pages within the next `rows_to_skip` rows are passed over
+  /// without being decompressed, and taken off that count.
   Peeked peek(std::size_t& rows_to_skip);
 
   std::shared_ptr<parquet::Page> NextPage() override;

@@ -43,7 +43,8 @@ struct ParquetFile {
   template <class Step>
   auto guarded(Step step) const {
     const auto damaged = [this](const std::exception& cause) {
-      return Error(fmt::format("cannot read {} as Parquet: {}", name, cause.what()), "the file is cut short, damaged, or not Parquet; get a fresh copy");
+      return Error(fmt::format("cannot read {} as Parquet: {}", name, cause.what()),
+                   "the file is cut short, damaged, or not Parquet; get a fresh copy");
     };
     try {
       return step();
@@ -63,14 +64,17 @@ struct ParquetFile {
     arrow_properties.set_batch_size(4096);
     arrow_properties.set_coerce_int96_timestamp_unit(arrow::TimeUnit::MICRO);
     arrow_properties.set_arrow_extensions_enabled(true);
-    return require(parquet::arrow::FileReader::Make(arrow::default_memory_pool(), parquet::ParquetFileReader::Open(file, properties, metadata), arrow_properties));
+    return require(parquet::arrow::FileReader::Make(arrow::default_memory_pool(),
+                                                    parquet::ParquetFileReader::Open(file, properties, metadata),
+                                                    arrow_properties));
   }
 };
 
 /// Reads any column at all, by way of Arrow arrays.
 class ArrayDecoder final : public ColumnDecoder {
  public:
-  ArrayDecoder(parquet::arrow::FileReader& reader, int row_group, const std::vector<int>& leaves) : batches_(require(reader.GetRecordBatchReader({row_group}, leaves))) {}
+  ArrayDecoder(parquet::arrow::FileReader& reader, int row_group, const std::vector<int>& leaves)
+      : batches_(require(reader.GetRecordBatchReader({row_group}, leaves))) {}
 
   std::size_t available() override {
     while (!array_ || offset_ == array_->length()) {
@@ -108,7 +112,10 @@ class ArrayDecoder final : public ColumnDecoder {
 class ParquetScan : public CountedScan {
  public:
   ParquetScan(const ParquetFile& file, std::vector<std::size_t> wanted, std::size_t most_rows)
-      : CountedScan(file.parts.size(), file.rows), parquet(&file), columns(std::move(wanted)), batch_rows(most_rows) {}
+      : CountedScan(file.parts.size(), file.rows),
+        parquet(&file),
+        columns(std::move(wanted)),
+        batch_rows(most_rows) {}
 
   std::unique_ptr<Reader> reader() override;
 
@@ -119,7 +126,9 @@ class ParquetScan : public CountedScan {
 
 class ParquetReader : public Reader {
  public:
-  explicit ParquetReader(ParquetScan& scan) : scan_(&scan), parquet_(scan.parquet) { batch_.columns.resize(parquet_->leaves.size()); }
+  explicit ParquetReader(ParquetScan& scan) : scan_(&scan), parquet_(scan.parquet) {
+    batch_.columns.resize(parquet_->leaves.size());
+  }
 
   std::optional<std::size_t> next_part() override {
     const auto claimed = scan_->claim();
@@ -133,7 +142,8 @@ class ParquetReader : public Reader {
       seek();
       batch_.size = std::min(scan_->batch_rows, part_.end - part_.begin);
       for (const auto& decoder : decoders_) batch_.size = std::min(batch_.size, decoder->available());
-      for (std::size_t i = 0; i < decoders_.size(); ++i) decoders_[i]->read(batch_.size, batch_.columns[scan_->columns[i]]);
+      for (std::size_t i = 0; i < decoders_.size(); ++i)
+        decoders_[i]->read(batch_.size, batch_.columns[scan_->columns[i]]);
     });
     batch_.first_row = part_.rows_before_group + part_.begin;
     position_ = part_.begin += batch_.size;
@@ -155,7 +165,8 @@ class ParquetReader : public Reader {
 
   std::unique_ptr<ColumnDecoder> decoder_for(const std::vector<int>& leaves) {
     if (leaves.empty()) throw ArrowFailure("a column has no values");
-    if (auto decoder = decode_pages(*parquet_->file, *parquet_->metadata, row_group_, leaves.front())) return decoder;
+    if (auto decoder = decode_pages(*parquet_->file, *parquet_->metadata, row_group_, leaves.front()))
+      return decoder;
     if (!arrow_reader_) arrow_reader_ = parquet_->arrow_reader();
     return std::make_unique<ArrayDecoder>(*arrow_reader_, row_group_, leaves);
   }
@@ -175,7 +186,8 @@ std::unique_ptr<Reader> ParquetScan::reader() { return std::make_unique<ParquetR
 
 class ParquetSource : public Source {
  public:
-  ParquetSource(std::shared_ptr<arrow::io::RandomAccessFile> file, const std::string& name) : Source(name), parquet_{name, std::move(file)} {
+  ParquetSource(std::shared_ptr<arrow::io::RandomAccessFile> file, const std::string& name)
+      : Source(name), parquet_{name, std::move(file)} {
     parquet_.guarded([this] {
       parquet_.metadata = parquet::ReadMetaData(parquet_.file);
       describe_columns();
@@ -212,7 +224,9 @@ class ParquetSource : public Source {
       if (rows < 0 || rows > most_rows) throw ArrowFailure("a row group has an impossible number of rows");
       const std::int64_t parts = (rows + kMostPartRows - 1) / kMostPartRows;
       for (std::int64_t part = 0; part < parts; ++part) {
-        const auto boundary = [&](std::int64_t at) { return static_cast<std::size_t>(std::min(rows, at * ((rows + parts - 1) / parts))); };
+        const auto boundary = [&](std::int64_t at) {
+          return static_cast<std::size_t>(std::min(rows, at * ((rows + parts - 1) / parts)));
+        };
         parquet_.parts.push_back({group, boundary(part), boundary(part + 1), parquet_.rows});
       }
       parquet_.rows += static_cast<std::uint64_t>(rows);

@@ -9,6 +9,7 @@
 
 namespace weir {
 
-[[nodiscard]] std::unique_ptr<Source> open_parquet(std::shared_ptr<arrow::io::RandomAccessFile> file, const std::string& name);
+[[nodiscard]] std::unique_ptr<Source> open_parquet(std::shared_ptr<arrow::io::RandomAccessFile> file,
+                                                   const std::string& name);
 
 }  // namespace weir

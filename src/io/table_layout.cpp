@@ -17,10 +17,14 @@ namespace {
 
 bool is_blank(const std::string& cell) { return trim(cell).empty(); }
 
-std::size_t count_filled(const TextRow& row) { return row.size() - static_cast<std::size_t>(std::ranges::count_if(row, is_blank)); }
+std::size_t count_filled(const TextRow& row) {
+  return row.size() - static_cast<std::size_t>(std::ranges::count_if(row, is_blank));
+}
 
 /// Up to and including the last field that is not blank.
-std::size_t used_width(const TextRow& row) { return static_cast<std::size_t>(row.rend() - std::find_if_not(row.rbegin(), row.rend(), is_blank)); }
+std::size_t used_width(const TextRow& row) {
+  return static_cast<std::size_t>(row.rend() - std::find_if_not(row.rbegin(), row.rend(), is_blank));
+}
 
 bool is_number_or_date(std::string_view cell) {
   KindCensus census;
@@ -31,7 +35,8 @@ bool is_number_or_date(std::string_view cell) {
 /// Years are common as names of columns.
 bool could_be_name(const std::string& cell) {
   const Value number = parse_number(cell);
-  return !is_number_or_date(cell) || (number.tag == Tag::kInteger && number.as_integer() >= 1900 && number.as_integer() <= 2100);
+  return !is_number_or_date(cell) ||
+         (number.tag == Tag::kInteger && number.as_integer() >= 1900 && number.as_integer() <= 2100);
 }
 
 /// The columns of numbers or dates.
@@ -43,18 +48,23 @@ std::vector<std::size_t> typed_columns(std::span<const TextRow> rows, std::size_
     for (const TextRow& row : rows.first(std::min(rows.size(), kEnoughRows))) {
       if (column < row.size()) census.add(row[column]);
     }
-    if (census.evidence() > 0 && (census.kind() == Type::kNumber || census.kind() == Type::kDate)) typed.push_back(column);
+    if (census.evidence() > 0 && (census.kind() == Type::kNumber || census.kind() == Type::kDate))
+      typed.push_back(column);
   }
   return typed;
 }
 
 bool is_unit(std::string_view cell) {
   static constexpr auto kUnits = std::to_array<std::string_view>(
-      {"%", "$", "€", "£", "¥", "usd", "eur", "gbp", "chf", "kg", "g", "mg", "lb", "lbs", "m", "km", "cm", "mm", "l", "ml", "s", "ms", "sec", "min", "h",
-       "hours", "days", "years", "°c", "°f", "degc", "kwh", "m/s", "km/h", "mph", "hpa", "pcs", "unit", "units", "count", "percent", "yyyy-mm-dd"});
+      {"%",    "$",   "€",   "£",     "¥",    "usd",   "eur",   "gbp",     "chf",       "kg",  "g",
+       "mg",   "lb",  "lbs", "m",     "km",   "cm",    "mm",    "l",       "ml",        "s",   "ms",
+       "sec",  "min", "h",   "hours", "days", "years", "°c",    "°f",      "degc",      "kwh", "m/s",
+       "km/h", "mph", "hpa", "pcs",   "unit", "units", "count", "percent", "yyyy-mm-dd"});
   cell = trim(cell);
-  const bool is_bracketed = (cell.starts_with('(') && cell.ends_with(')')) || (cell.starts_with('[') && cell.ends_with(']'));
-  return is_bracketed ? cell.size() > 1 && !is_digit(cell[1]) && cell[1] != '$' : std::ranges::contains(kUnits, to_lower(cell));
+  const bool is_bracketed =
+      (cell.starts_with('(') && cell.ends_with(')')) || (cell.starts_with('[') && cell.ends_with(']'));
+  return is_bracketed ? cell.size() > 1 && !is_digit(cell[1]) && cell[1] != '$'
+                      : std::ranges::contains(kUnits, to_lower(cell));
 }
 
 std::string shown(const TextRow& row) { return printable(fmt::format("{}", fmt::join(row, ", ")), 60); }
@@ -76,8 +86,9 @@ void refuse_data_as_header(const TextRow& header, std::span<const TextRow> data,
   const std::vector<std::size_t> typed = typed_columns(data, header.size());
   const auto holds_value = [&](std::size_t column) { return is_number_or_date(header[column]); };
   if (!typed.empty() && std::ranges::all_of(typed, holds_value) && !std::ranges::all_of(header, could_be_name)) {
-    throw Error(fmt::format("{}: the first row looks like data, not names: {}", table, shown(header)),
-                "pass --no-header if it is data (the columns are then column1, column2, …), or --header if it is not");
+    throw Error(
+        fmt::format("{}: the first row looks like data, not names: {}", table, shown(header)),
+        "pass --no-header if it is data (the columns are then column1, column2, …), or --header if it is not");
   }
 }
 
@@ -118,9 +129,12 @@ std::size_t find_header(std::span<const TextRow> rows) {
     const auto is_narrower = [&](const TextRow& row) { return count_filled(row) < count_filled(*after); };
     if (after != rows.end() && std::all_of(first, after, is_narrower)) candidate = after;
   }
-  if (candidate == rows.end() || candidate == first || !std::ranges::all_of(*candidate, could_be_name)) return position(first);
+  if (candidate == rows.end() || candidate == first || !std::ranges::all_of(*candidate, could_be_name))
+    return position(first);
 
-  const auto is_title = [&](const TextRow& row) { return count_filled(row) <= (width >= 4 ? 2 : 1) || row[0].starts_with('#'); };
+  const auto is_title = [&](const TextRow& row) {
+    return count_filled(row) <= (width >= 4 ? 2 : 1) || row[0].starts_with('#');
+  };
   const bool is_set_off = is_blank_row(*(candidate - 1));
   const bool heads_values = !typed_columns({candidate + 1, rows.end()}, candidate->size()).empty();
   return position(is_set_off || heads_values || std::all_of(first, candidate, is_title) ? candidate : first);
@@ -132,9 +146,11 @@ TableLayout find_layout(std::span<const TextRow> rows, const ReadOptions& option
   const std::size_t header = options.skip_rows || !has_header ? first : find_header(rows);
   if (header == rows.size()) throw Error(fmt::format("{} is empty: it has no header and no rows", table));
 
-  TableLayout layout{.first_data_row = std::min(header + (has_header ? 1 : 0) + options.skip_first.value_or(0), rows.size())};
+  TableLayout layout{.first_data_row =
+                         std::min(header + (has_header ? 1 : 0) + options.skip_first.value_or(0), rows.size())};
   if (header > first) {
-    layout.findings.push_back({"header", fmt::format("under {}", count_of(header, "line")), fmt::format("what is above it looks like a title: {}", shown(rows[first]))});
+    layout.findings.push_back({"header", fmt::format("under {}", count_of(header, "line")),
+                               fmt::format("what is above it looks like a title: {}", shown(rows[first]))});
   }
   const std::span<const TextRow> data = rows.subspan(layout.first_data_row);
   if (!options.has_header) refuse_data_as_header(rows[header], data, table);
@@ -143,7 +159,8 @@ TableLayout find_layout(std::span<const TextRow> rows, const ReadOptions& option
   std::size_t width = has_header ? used_width(rows[header]) : rows[header].size();
   for (const TextRow& row : data) width = std::max(width, std::min(used_width(row), rows[header].size()));
   const std::size_t usual = commonest_width(data).first;
-  const bool usual_ends_blank = std::ranges::none_of(data, [&](const TextRow& row) { return row.size() == usual && used_width(row) > width; });
+  const bool usual_ends_blank = std::ranges::none_of(
+      data, [&](const TextRow& row) { return row.size() == usual && used_width(row) > width; });
   layout.spare_fields = std::max(rows[header].size(), usual_ends_blank ? usual : 0) - width;
 
   for (std::size_t column = 0; column < width; ++column) {
@@ -155,16 +172,21 @@ TableLayout find_layout(std::span<const TextRow> rows, const ReadOptions& option
 }
 
 void refuse_totals_row(const TextRow& last, std::span<const TextRow> sample, const std::string& table) {
-  static constexpr auto kLabels = std::to_array<std::string_view>({"total", "totals", "grand total", "sum", "summe", "gesamt", "totale", "totaal"});
+  static constexpr auto kLabels = std::to_array<std::string_view>(
+      {"total", "totals", "grand total", "sum", "summe", "gesamt", "totale", "totaal"});
   const auto label = std::ranges::find_if_not(last, is_blank);
   if (label == last.end() || sample.size() < 2) return;
   std::string word = name_key(*label);
   if (word.ends_with(':')) word.pop_back();
   const auto is_amount = [](const std::string& cell) { return is_blank(cell) || is_number_or_date(cell); };
-  if (!std::ranges::contains(kLabels, word) || count_filled(last) < 2 || !std::all_of(label + 1, last.end(), is_amount)) return;
+  if (!std::ranges::contains(kLabels, word) || count_filled(last) < 2 ||
+      !std::all_of(label + 1, last.end(), is_amount))
+    return;
   // A label that other rows have too is a category.
   const auto column = static_cast<std::size_t>(label - last.begin());
-  if (std::ranges::any_of(sample, [&](const TextRow& row) { return row != last && column < row.size() && row[column] == *label; })) return;
+  if (std::ranges::any_of(
+          sample, [&](const TextRow& row) { return row != last && column < row.size() && row[column] == *label; }))
+    return;
   throw Error(fmt::format("{}: the last row looks like totals, not data: {}", table, shown(last)),
               "pass --skip-last 1 to leave it out, or --skip-last 0 to keep it");
 }

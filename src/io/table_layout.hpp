@@ -8,7 +8,8 @@
 #include "io/read_options.hpp"
 #include "table/source.hpp"
 
-// Finds the table in rows that people laid out by hand: under a title, above a total. Shared by text files and sheets.
+// Finds the table in rows that people laid out by hand: under a title, above a total. Shared by text files and
+// sheets.
 
 namespace weir {
 
@@ -19,8 +20,8 @@ using TextRow = std::vector<std::string>;
 /// The number of fields that most rows have, blank ones aside, and how many rows have it.
 [[nodiscard]] std::pair<std::size_t, std::size_t> commonest_width(std::span<const TextRow> rows);
 
-/// The position of the header among the first rows of a table: past titles and notes, if what follows them looks like
-/// names; otherwise the first row that is not blank. `rows.size()` if all are.
+/// The position of the header among the first rows of a table: past titles and notes, if what follows them looks
+/// like names; otherwise the first row that is not blank. `rows.size()` if all are.
 [[nodiscard]] std::size_t find_header(std::span<const TextRow> rows);
 
 struct TableLayout {
@@ -32,11 +33,13 @@ struct TableLayout {
   std::vector<Finding> findings;
 };
 
-/// Decides the layout from the first rows, `options.skip_rows` having been left out already. Throws an Error that names
-/// the option if the header may be data, or the first row units.
-[[nodiscard]] TableLayout find_layout(std::span<const TextRow> rows, const ReadOptions& options, const std::string& table);
+/// Decides the layout from the first rows, `options.skip_rows` having been left out already. Throws an Error that
+/// names the option if the header may be data, or the first row units.
+[[nodiscard]] TableLayout find_layout(std::span<const TextRow> rows, const ReadOptions& options,
+                                      const std::string& table);
 
-/// Throws an Error that names the option if the last row of a table looks like its totals. `sample` is its first rows.
+/// Throws an Error that names the option if the last row of a table looks like its totals. `sample` is its first
+/// rows.
 void refuse_totals_row(const TextRow& last, std::span<const TextRow> sample, const std::string& table);
 
 }  // namespace weir

@@ -21,7 +21,8 @@ inline Value text_cell(std::string_view text) { return text.empty() ? Value::mis
 inline Value timestamp_cell(std::int64_t ticks, std::int64_t per_second) {
   if (per_second > kMicrosPerSecond) return Value::date((ticks / 1000) - (ticks % 1000 < 0 ? 1 : 0));
   std::int64_t micros = 0;
-  if (__builtin_mul_overflow(ticks, kMicrosPerSecond / per_second, &micros)) micros = ticks < 0 ? INT64_MIN : INT64_MAX;
+  if (__builtin_mul_overflow(ticks, kMicrosPerSecond / per_second, &micros))
+    micros = ticks < 0 ? INT64_MIN : INT64_MAX;
   return Value::date(micros);
 }
 

@@ -18,12 +18,14 @@ using Kind = Statement::Kind;
 
 bool has_effect(const Expr& value) {
   return value.any([](const Expr& part) {
-    return part.kind == Expr::Kind::kRoutine || (part.kind == Expr::Kind::kCall && part.function->info.reach >= Reach::kVariables);
+    return part.kind == Expr::Kind::kRoutine ||
+           (part.kind == Expr::Kind::kCall && part.function->info.reach >= Reach::kVariables);
   });
 }
 
 bool has_return(const std::vector<syntax::Statement>& statements) {
-  return std::ranges::any_of(statements, [](const auto& s) { return s.kind == Written::kReturn || has_return(s.body); });
+  return std::ranges::any_of(statements,
+                             [](const auto& s) { return s.kind == Written::kReturn || has_return(s.body); });
 }
 
 /// Checks statements, and lowers them to jumps.
@@ -37,7 +39,9 @@ class Compiler {
         scope_(program_, environment),
         typer_(program_, !is_rule),
         expressions_({&program_, &environment, &scope_, &typer_, &diagnostics, is_rule, collect_functions(),
-                      [this](const syntax::Expr& call, std::vector<Expr>& arguments) { return user_call(call, arguments); }}) {
+                      [this](const syntax::Expr& call, std::vector<Expr>& arguments) {
+                        return user_call(call, arguments);
+                      }}) {
     program_.code.push_back(written.code);
     program_.has_blank_text = environment.has_blank_text;
   }
@@ -47,7 +51,8 @@ class Compiler {
     for (std::size_t section = 0; section < kSectionNames.size(); ++section) {
       const bool is_main = section == static_cast<std::size_t>(Section::kMain);
       if (const Span& label = written_->labels[section]; is_rule_ && !is_main && label.code != nullptr) {
-        diagnostics_->add(label, fmt::format("a rule has no `{}:` section", label.text()), "run a whole program with `weir eel`");
+        diagnostics_->add(label, fmt::format("a rule has no `{}:` section", label.text()),
+                          "run a whole program with `weir eel`");
       }
       lower_routine(section, written_->sections[section], {.type = Type::kBoolean}, is_main ? otherwise : Value{});
     }
@@ -85,11 +90,13 @@ class Compiler {
   std::vector<std::string> collect_functions() {
     for (const syntax::Function& function : written_->functions) {
       if (!functions_.emplace(name_key(function.name.text), &function).second) {
-        diagnostics_->add(function.name.span, fmt::format("the function `{}` is already defined", function.name.text));
+        diagnostics_->add(function.name.span,
+                          fmt::format("the function `{}` is already defined", function.name.text));
       }
     }
     if (environment_->library != nullptr) {
-      for (const syntax::Function& function : *environment_->library) functions_.emplace(name_key(function.name.text), &function);
+      for (const syntax::Function& function : *environment_->library)
+        functions_.emplace(name_key(function.name.text), &function);
     }
     return std::ranges::to<std::vector>(std::views::keys(functions_));
   }
@@ -102,21 +109,30 @@ class Compiler {
     if (!function.mistakes.empty()) throw CodeError(function.mistakes);
     Signature signature;
     for (const Expr& argument : arguments) {
-      if (argument.type == Type::kObject) throw CodeError(argument.span, "an array or object cannot be passed to a function", "declare it outside the function, which can then use it");
+      if (argument.type == Type::kObject)
+        throw CodeError(argument.span, "an array or object cannot be passed to a function",
+                        "declare it outside the function, which can then use it");
       signature.emplace_back(argument.type, argument.field);
     }
-    const auto known = std::ranges::find_if(instances_, [&](const Instance& i) { return i.function == &function && i.signature == signature; });
+    const auto known = std::ranges::find_if(
+        instances_, [&](const Instance& i) { return i.function == &function && i.signature == signature; });
     const auto index = static_cast<std::size_t>(known - instances_.begin());
-    if (index == kMostInstances) throw CodeError(call.head, "functions are called with more than 10,000 different lists of argument types");
+    if (index == kMostInstances)
+      throw CodeError(call.head, "functions are called with more than 10,000 different lists of argument types");
     if (known == instances_.end()) {
       instances_.push_back({&function, std::move(signature)});
       program_.routines.emplace_back();
       program_.code.push_back(function.code);
     }
-    return Expr{.kind = Expr::Kind::kRoutine, .type = function.result.type, .span = call.span, .index = kSectionNames.size() + index, .arguments = std::move(arguments)};
+    return Expr{.kind = Expr::Kind::kRoutine,
+                .type = function.result.type,
+                .span = call.span,
+                .index = kSectionNames.size() + index,
+                .arguments = std::move(arguments)};
   }
 
-  void lower_routine(std::size_t index, const std::vector<syntax::Statement>& body, syntax::Declaration result, Value otherwise) {
+  void lower_routine(std::size_t index, const std::vector<syntax::Statement>& body, syntax::Declaration result,
+                     Value otherwise) {
     Routine& routine = program_.routines[index];
     scope_.enter({.routine = index});
     at_ = {.statements = &routine.statements, .result = std::move(result)};
@@ -133,7 +149,8 @@ class Compiler {
         lower(statement);
       }
     }
-    if (!body.empty() && (routine.statements.empty() || body.back().kind != Written::kReturn) && !(is_main && is_verdict(body.back()))) {
+    if (!body.empty() && (routine.statements.empty() || body.back().kind != Written::kReturn) &&
+        !(is_main && is_verdict(body.back()))) {
       emit(Kind::kReturn, body.back().span, typer_.constant(otherwise, body.back().span));
     }
     resolve_gotos();
@@ -143,7 +160,8 @@ class Compiler {
   [[nodiscard]] bool is_verdict(const syntax::Statement& statement) const {
     if (statement.kind != Written::kEvaluate) return false;
     const syntax::Expr& value = statement.expressions[0];
-    if (is_rule_) return !has_return(written_->sections[static_cast<std::size_t>(Section::kMain)]) || value.is_operator;
+    if (is_rule_)
+      return !has_return(written_->sections[static_cast<std::size_t>(Section::kMain)]) || value.is_operator;
     return value.is_operator || value.kind < syntax::Expr::Kind::kCall;
   }
 
@@ -172,11 +190,17 @@ class Compiler {
           for (const syntax::Statement& inner : statement.body) lower(inner);
           return;
         case Written::kLabel:
-          if (!at_.labels.emplace(name_key(statement.name.text), Place{statement.name.span, at_.statements->size(), at_.loops}).second) {
-            throw CodeError(statement.name.span, fmt::format("there is already a label `{}`", statement.name.text));
+          if (!at_.labels
+                   .emplace(name_key(statement.name.text),
+                            Place{statement.name.span, at_.statements->size(), at_.loops})
+                   .second) {
+            throw CodeError(statement.name.span,
+                            fmt::format("there is already a label `{}`", statement.name.text));
           }
           return;
-        case Written::kGoto: at_.gotos.emplace_back(name_key(statement.name.text), Place{statement.name.span, emit(Kind::kJump, statement.span), at_.loops});
+        case Written::kGoto:
+          at_.gotos.emplace_back(name_key(statement.name.text),
+                                 Place{statement.name.span, emit(Kind::kJump, statement.span), at_.loops});
       }
     });
   }
@@ -185,7 +209,8 @@ class Compiler {
     const Variable& variable = program_.variables[index];
     if (!variable.object.empty()) {
       const bool fits = value.kind == Expr::Kind::kCall && value.function->info.gives == variable.object;
-      if (!fits && value.type != Type::kNull) throw CodeError(value.span, fmt::format("this does not give a `{}`", variable.object));
+      if (!fits && value.type != Type::kNull)
+        throw CodeError(value.span, fmt::format("this does not give a `{}`", variable.object));
     } else if (variable.field == nullptr || !variable.field->is_kept_as_text() || value.type == Type::kObject) {
       value = typer_.convert(std::move(value), variable.type);
     }
@@ -201,8 +226,11 @@ class Compiler {
     const std::size_t mistakes = diagnostics_->count();
     Expr value = expressions_.check(statement.expressions[0]);
     if (!has_effect(value) && diagnostics_->count() == mistakes) {
-      if (is_rule_) throw CodeError(statement.span, "nothing uses this value", "join conditions with `and` or `or`, and put a name with spaces in backticks");
-      program_.warnings.push_back(Diagnostic::at(statement.span, "nothing uses this value", "`=` assigns, and `return` keeps or drops the row"));
+      if (is_rule_)
+        throw CodeError(statement.span, "nothing uses this value",
+                        "join conditions with `and` or `or`, and put a name with spaces in backticks");
+      program_.warnings.push_back(Diagnostic::at(statement.span, "nothing uses this value",
+                                                 "`=` assigns, and `return` keeps or drops the row"));
     }
     emit(Kind::kEvaluate, statement.span, std::move(value));
   }
@@ -220,7 +248,8 @@ class Compiler {
   }
 
   void lower_conditional(const syntax::Statement& statement) {
-    std::size_t jump = emit(Kind::kJumpUnless, statement.span, expressions_.check(statement.expressions[0], Type::kBoolean));
+    std::size_t jump =
+        emit(Kind::kJumpUnless, statement.span, expressions_.check(statement.expressions[0], Type::kBoolean));
     lower(statement.body[0]);
     if (statement.body.size() == 2) {
       land(std::exchange(jump, emit(Kind::kJump, statement.span)));
@@ -230,7 +259,8 @@ class Compiler {
   }
 
   void lower_while(const syntax::Statement& statement) {
-    const std::size_t test = emit(Kind::kJumpUnless, statement.span, expressions_.check(statement.expressions[0], Type::kBoolean));
+    const std::size_t test =
+        emit(Kind::kJumpUnless, statement.span, expressions_.check(statement.expressions[0], Type::kBoolean));
     lower(statement.body[0]);
     emit(Kind::kJump, statement.span, {}, test);
     land(test);
@@ -252,13 +282,18 @@ class Compiler {
     const Span& span = statement.span;
     Expr start = loop_bound(statement.expressions[0], false);
     Expr end = loop_bound(statement.expressions[1], false);
-    const Expr step = statement.expressions.size() > 2 ? loop_bound(statement.expressions[2], true) : typer_.constant(Value::integer(1), span);
+    const Expr step = statement.expressions.size() > 2 ? loop_bound(statement.expressions[2], true)
+                                                       : typer_.constant(Value::integer(1), span);
     const std::size_t counter = scope_.target(statement.name);
-    const auto count = [&] { return typer_.convert(scope_.read_variable(counter, statement.name.span), Type::kNumber); };
+    const auto count = [&] {
+      return typer_.convert(scope_.read_variable(counter, statement.name.span), Type::kNumber);
+    };
     assign(counter, std::move(start), statement.name.span);
-    const std::size_t test = emit(Kind::kJumpUnless, span,
-                                  step.is_constant() ? typer_.call(step.constant.as_integer() > 0 ? "<=" : ">=", span, count(), std::move(end))
-                                                     : typer_.call(" for test", span, count(), std::move(end), step));
+    const std::size_t test =
+        emit(Kind::kJumpUnless, span,
+             step.is_constant()
+                 ? typer_.call(step.constant.as_integer() > 0 ? "<=" : ">=", span, count(), std::move(end))
+                 : typer_.call(" for test", span, count(), std::move(end), step));
     at_.loops.push_back(&statement);
     lower(statement.body[0]);
     at_.loops.pop_back();
@@ -271,9 +306,11 @@ class Compiler {
     for (const auto& [name, from] : at_.gotos) {
       const auto label = at_.labels.find(name);
       if (label == at_.labels.end()) {
-        diagnostics_->add(from.span, fmt::format("no label named `{}` in this section or function", from.span.text()),
+        diagnostics_->add(from.span,
+                          fmt::format("no label named `{}` in this section or function", from.span.text()),
                           suggest(name, std::ranges::to<std::vector>(std::views::keys(at_.labels))));
-      } else if (const auto& loops = label->second.loops; std::ranges::mismatch(loops, from.loops).in1 != loops.end()) {
+      } else if (const auto& loops = label->second.loops;
+                 std::ranges::mismatch(loops, from.loops).in1 != loops.end()) {
         diagnostics_->add(from.span, "`goto` cannot jump into a `for` loop");
       } else {
         (*at_.statements)[from.statement].index = label->second.statement;
@@ -308,8 +345,11 @@ void require_verdict(const syntax::Program& written, Diagnostics& diagnostics) {
 /// SQL puts names in double quotes. In EEL that is text, and the rule would give every row the same verdict.
 void refuse_quoted_columns(const Code& code, const Source& table, Diagnostics& diagnostics) {
   for (const Token& token : tokenize(code)) {
-    if (token.kind != Token::Kind::kString || token.text.empty() || find_name(table.column_names(), token.text).empty()) continue;
-    diagnostics.add(token.span, "this is text, so the rule reads no column", fmt::format("for the column, write {}", quote_name(token.text)));
+    if (token.kind != Token::Kind::kString || token.text.empty() ||
+        find_name(table.column_names(), token.text).empty())
+      continue;
+    diagnostics.add(token.span, "this is text, so the rule reads no column",
+                    fmt::format("for the column, write {}", quote_name(token.text)));
   }
 }
 

@@ -17,7 +17,8 @@ std::size_t Span::line() const {
 }
 
 std::string Span::place() const {
-  return code->first_line == 0 && !code->text.contains('\n') ? code->origin : fmt::format("{}, line {}", code->origin, line());
+  return code->first_line == 0 && !code->text.contains('\n') ? code->origin
+                                                             : fmt::format("{}, line {}", code->origin, line());
 }
 
 Diagnostic Diagnostic::at(const Span& span, std::string message, std::string help) {
@@ -36,7 +37,8 @@ Diagnostic Diagnostic::at(const Span& span, std::string message, std::string hel
 
 void Diagnostics::add(Diagnostic diagnostic) {
   ++count_;
-  if (all_.size() < kMostDiagnostics && !std::ranges::contains(all_, diagnostic)) all_.push_back(std::move(diagnostic));
+  if (all_.size() < kMostDiagnostics && !std::ranges::contains(all_, diagnostic))
+    all_.push_back(std::move(diagnostic));
 }
 
 void Diagnostics::add(const Span& span, std::string message, std::string help) {

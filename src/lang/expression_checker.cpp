@@ -15,20 +15,39 @@ namespace {
 using Written = syntax::Expr::Kind;
 
 /// Functions of other languages whose EEL name no spelling check would find.
-constexpr auto kSynonyms = std::to_array<std::pair<std::string_view, std::string_view>>(
-    {{"length", "len"}, {"substr", "mid"}, {"substring", "mid"}, {"upcase", "upper"}, {"lowcase", "lower"}, {"strip", "trim"},
-     {"now", "today"}, {"nvl", "coalesce"}, {"ifnull", "coalesce"}, {"index", "instr"}, {"find", "instr"}, {"contains", "instr"},
-     {"regexp_matches", "contains_match"}, {"regex", "matches"}, {"prxmatch", "contains_match"}, {"in", "inlist"}, {"isin", "inlist"},
-     {"distinct", "unique"}, {"isempty", "missing"}, {"startswith", "like"}, {"endswith", "like"}});
+constexpr auto kSynonyms =
+    std::to_array<std::pair<std::string_view, std::string_view>>({{"length", "len"},
+                                                                  {"substr", "mid"},
+                                                                  {"substring", "mid"},
+                                                                  {"upcase", "upper"},
+                                                                  {"lowcase", "lower"},
+                                                                  {"strip", "trim"},
+                                                                  {"now", "today"},
+                                                                  {"nvl", "coalesce"},
+                                                                  {"ifnull", "coalesce"},
+                                                                  {"index", "instr"},
+                                                                  {"find", "instr"},
+                                                                  {"contains", "instr"},
+                                                                  {"regexp_matches", "contains_match"},
+                                                                  {"regex", "matches"},
+                                                                  {"prxmatch", "contains_match"},
+                                                                  {"in", "inlist"},
+                                                                  {"isin", "inlist"},
+                                                                  {"distinct", "unique"},
+                                                                  {"isempty", "missing"},
+                                                                  {"startswith", "like"},
+                                                                  {"endswith", "like"}});
 
 [[noreturn]] void fail_needs_knowledge_base(const syntax::Expr& call) {
-  throw CodeError(call.head, fmt::format("`{}` needs SAS's Quality Knowledge Base, which is proprietary", call.head.text()),
+  throw CodeError(call.head,
+                  fmt::format("`{}` needs SAS's Quality Knowledge Base, which is proprietary", call.head.text()),
                   "replace it with a function of your own, a pattern or a lookup table");
 }
 
 std::string_view refusal_for(Reach reach, bool is_rule) {
   if (reach == Reach::kProcesses && !is_rule) return "pass --allow-exec to let the program run other programs";
-  return reach == Reach::kRun ? "a rule judges one row; run this with `weir eel`" : "rules cannot reach files, processes or databases; run this with `weir eel`";
+  return reach == Reach::kRun ? "a rule judges one row; run this with `weir eel`"
+                              : "rules cannot reach files, processes or databases; run this with `weir eel`";
 }
 
 }  // namespace
@@ -57,7 +76,8 @@ Expr ExpressionChecker::resolve(const syntax::Expr& written) {
   Expr value = at_.scope->read(written);
   if (at_.program->has_blank_text && value.kind == Expr::Kind::kColumn && value.meaning() == Type::kString) {
     const Field* const field = value.field;
-    value = at_.typer->call("coalesce", written.span, std::move(value), at_.typer->constant(Value::text(""), written.span));
+    value = at_.typer->call("coalesce", written.span, std::move(value),
+                            at_.typer->constant(Value::text(""), written.span));
     value.field = field;
   }
   return value;
@@ -67,16 +87,20 @@ std::vector<Expr> ExpressionChecker::check_arguments(const syntax::Expr& call, s
   const std::span<const Function> overloads = find_function(function);
   std::vector<Expr> arguments;
   for (const syntax::Expr& argument : call.arguments) {
-    const bool is_target = argument.kind == Written::kName && std::ranges::any_of(overloads, [&](const Function& overload) {
-      const std::vector<Parameter>& wanted = overload.parameters;
-      return !wanted.empty() && wanted[std::min(arguments.size(), wanted.size() - 1)].form == Parameter::Form::kTarget;
-    });
+    const bool is_target =
+        argument.kind == Written::kName && std::ranges::any_of(overloads, [&](const Function& overload) {
+          const std::vector<Parameter>& wanted = overload.parameters;
+          return !wanted.empty() &&
+                 wanted[std::min(arguments.size(), wanted.size() - 1)].form == Parameter::Form::kTarget;
+        });
     arguments.push_back(is_target ? Expr{.span = argument.span} : check(argument));
     if (!is_target) continue;
     at_.diagnostics->attempt([&] {
       const std::size_t index = at_.scope->target(argument);
-      if (!at_.program->variables[index].object.empty()) throw CodeError(argument.span, "this must be a plain variable");
-      arguments.back() = {.kind = Expr::Kind::kTarget, .type = Type::kObject, .span = argument.span, .index = index};
+      if (!at_.program->variables[index].object.empty())
+        throw CodeError(argument.span, "this must be a plain variable");
+      arguments.back() = {
+          .kind = Expr::Kind::kTarget, .type = Type::kObject, .span = argument.span, .index = index};
     });
   }
   return arguments;
@@ -89,9 +113,13 @@ void ExpressionChecker::fail_unknown(const syntax::Expr& call, std::string_view 
     const bool fits = prefix.empty() ? is_ascii_letter(name[0]) && !name.contains('.') : name.starts_with(prefix);
     if (fits) known.emplace_back(name.substr(prefix.size()));
   }
-  const auto* const synonym = std::ranges::find(kSynonyms, call.text, [](const auto& entry) { return entry.first; });
-  const std::string help = synonym != kSynonyms.end() && prefix.empty() ? fmt::format("did you mean `{}`?", synonym->second) : suggest(call.text, known);
-  throw CodeError(call.head, fmt::format("no {} named `{}`", prefix.empty() ? "function" : "method", call.head.text()),
+  const auto* const synonym =
+      std::ranges::find(kSynonyms, call.text, [](const auto& entry) { return entry.first; });
+  const std::string help = synonym != kSynonyms.end() && prefix.empty()
+                               ? fmt::format("did you mean `{}`?", synonym->second)
+                               : suggest(call.text, known);
+  throw CodeError(call.head,
+                  fmt::format("no {} named `{}`", prefix.empty() ? "function" : "method", call.head.text()),
                   help.empty() ? "`weir functions` lists them all" : help);
 }
 
@@ -111,8 +139,9 @@ Expr ExpressionChecker::function_call(const syntax::Expr& call) {
 Expr ExpressionChecker::method_call(const syntax::Expr& call) {
   const Expr object = at_.scope->read(call.arguments[0]);
   if (object.type != Type::kObject) {
-    throw CodeError(call.head, fmt::format("`{}` is not an object, so it has no methods", object.span.text()),
-                    find_function(call.text).empty() ? "" : fmt::format("write {}({})", call.text, object.span.text()));
+    throw CodeError(
+        call.head, fmt::format("`{}` is not an object, so it has no methods", object.span.text()),
+        find_function(call.text).empty() ? "" : fmt::format("write {}({})", call.text, object.span.text()));
   }
   const std::string prefix = at_.program->variables[object.index].object + ".";
   if (prefix == "dq." || prefix == "bluefusion.") fail_needs_knowledge_base(call);
@@ -121,34 +150,49 @@ Expr ExpressionChecker::method_call(const syntax::Expr& call) {
   return registered_call(call, overloads.front(), check_arguments(call, overloads.front().info.name));
 }
 
-Expr ExpressionChecker::registered_call(const syntax::Expr& call, const Function& function, std::vector<Expr> arguments) {
+Expr ExpressionChecker::registered_call(const syntax::Expr& call, const Function& function,
+                                        std::vector<Expr> arguments) {
   const FunctionInfo& info = function.info;
   if (info.reach > (at_.is_rule ? Reach::kLog : at_.environment->reach)) {
-    throw CodeError(call.head, fmt::format("`{}` is not allowed here", call.head.text()), std::string(refusal_for(info.reach, at_.is_rule)));
+    throw CodeError(call.head, fmt::format("`{}` is not allowed here", call.head.text()),
+                    std::string(refusal_for(info.reach, at_.is_rule)));
   }
   if (at_.is_rule && info.typing == Typing::kExtreme && arguments.size() == 1) {
-    throw CodeError(call.head, fmt::format("in a rule, `{}` needs two or more values", call.text), "to bound every row, compare the column itself");
+    throw CodeError(call.head, fmt::format("in a rule, `{}` needs two or more values", call.text),
+                    "to bound every row, compare the column itself");
   }
-  if (std::ranges::any_of(find_function(info.name), [](const Function& overload) { return overload.info.is_reflective; })) at_.scope->expose_all_columns();
+  if (std::ranges::any_of(find_function(info.name),
+                          [](const Function& overload) { return overload.info.is_reflective; }))
+    at_.scope->expose_all_columns();
   if (at_.is_rule && info.reach == Reach::kVolatile && arguments.empty()) {
     Environment& environment = *at_.environment;
     Context context{.arena = &environment.moment_text};
-    if (!environment.moment.contains(&function)) environment.moment[&function] = function.make({})->call(context, nullptr);
+    if (!environment.moment.contains(&function))
+      environment.moment[&function] = function.make({})->call(context, nullptr);
     return at_.typer->constant(environment.moment[&function], call.span);
   }
   return at_.typer->call(info.name, std::move(arguments), call.span, call.head);
 }
 
-Expr ExpressionChecker::across_rows(const syntax::Expr& call, const Function& function, std::vector<Expr> arguments) const {
-  if (!at_.is_rule) throw CodeError(call.head, fmt::format("`{}` looks at other rows, so it can be used only in a check", call.text));
-  if (arguments.empty()) throw CodeError(call.head, fmt::format("`{}` needs a column", call.text), fmt::format("it is {}({})", call.text, function.info.arguments));
+Expr ExpressionChecker::across_rows(const syntax::Expr& call, const Function& function,
+                                    std::vector<Expr> arguments) const {
+  if (!at_.is_rule)
+    throw CodeError(call.head,
+                    fmt::format("`{}` looks at other rows, so it can be used only in a check", call.text));
+  if (arguments.empty())
+    throw CodeError(call.head, fmt::format("`{}` needs a column", call.text),
+                    fmt::format("it is {}({})", call.text, function.info.arguments));
   for (Expr& argument : arguments) {
     if (argument.any([](const Expr& part) { return part.kind == Expr::Kind::kAcrossRows; })) {
       throw CodeError(argument.span, fmt::format("`{}` cannot hold another test across rows", call.text));
     }
     argument = at_.typer->convert(std::move(argument), Type::kAny);
   }
-  return {.kind = Expr::Kind::kAcrossRows, .type = Type::kBoolean, .span = call.span, .function = &function, .arguments = std::move(arguments)};
+  return {.kind = Expr::Kind::kAcrossRows,
+          .type = Type::kBoolean,
+          .span = call.span,
+          .function = &function,
+          .arguments = std::move(arguments)};
 }
 
 Expr ExpressionChecker::type_name_of(Expr value, const Span& span) const {
@@ -162,10 +206,13 @@ Expr ExpressionChecker::type_name_of(Expr value, const Span& span) const {
 // A function is checked once for each list of argument types, so its parameters are ordinary typed variables.
 Expr ExpressionChecker::parameter(const syntax::Expr& call, std::vector<Expr> arguments) const {
   const Typer& typer = *at_.typer;
-  if (!at_.scope->in_function()) throw CodeError(call.head, fmt::format("`{}` can be used only inside a function", call.text));
+  if (!at_.scope->in_function())
+    throw CodeError(call.head, fmt::format("`{}` can be used only inside a function", call.text));
   const std::vector<std::size_t>& parameters = at_.program->routines[at_.scope->routine()].parameters;
   const bool is_count = call.text == "parametercount";
-  if (arguments.size() != (is_count ? 0U : 1U)) throw CodeError(call.head, fmt::format("`{}` takes {}", call.text, is_count ? "no arguments" : "one argument"));
+  if (arguments.size() != (is_count ? 0U : 1U))
+    throw CodeError(call.head,
+                    fmt::format("`{}` takes {}", call.text, is_count ? "no arguments" : "one argument"));
   if (is_count) return typer.constant(Value::integer(std::ssize(parameters)), call.span);
 
   const Expr& position = arguments[0] = typer.convert(std::move(arguments[0]), Type::kInteger);
@@ -179,7 +226,8 @@ Expr ExpressionChecker::parameter(const syntax::Expr& call, std::vector<Expr> ar
   }
   for (const std::size_t variable : parameters) arguments.push_back(typer.convert(wanted(variable), Type::kAny));
   const Type first = arguments[1].type;
-  const bool is_uniform = std::ranges::all_of(std::span(arguments).subspan(1), [first](const Expr& a) { return a.type == first; });
+  const bool is_uniform =
+      std::ranges::all_of(std::span(arguments).subspan(1), [first](const Expr& a) { return a.type == first; });
   Expr picked = typer.call(" pick", std::move(arguments), call.span, call.head);
   if (is_uniform) picked.type = first;
   return picked;

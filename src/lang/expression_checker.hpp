@@ -7,7 +7,8 @@
 
 namespace weir {
 
-/// Turns written expressions into typed ones. It reports every mistake that it finds, and goes on with NULL in its place.
+/// Turns written expressions into typed ones. It reports every mistake that it finds, and goes on with NULL in its
+/// place.
 class ExpressionChecker {
  public:
   /// Returns the typed call of a user function, or nothing if there is none of that name.
@@ -35,8 +36,10 @@ class ExpressionChecker {
   [[nodiscard]] std::vector<Expr> check_arguments(const syntax::Expr& call, std::string_view function);
   [[nodiscard]] Expr function_call(const syntax::Expr& call);
   [[nodiscard]] Expr method_call(const syntax::Expr& call);
-  [[nodiscard]] Expr registered_call(const syntax::Expr& call, const Function& function, std::vector<Expr> arguments);
-  [[nodiscard]] Expr across_rows(const syntax::Expr& call, const Function& function, std::vector<Expr> arguments) const;
+  [[nodiscard]] Expr registered_call(const syntax::Expr& call, const Function& function,
+                                     std::vector<Expr> arguments);
+  [[nodiscard]] Expr across_rows(const syntax::Expr& call, const Function& function,
+                                 std::vector<Expr> arguments) const;
   [[nodiscard]] Expr parameter(const syntax::Expr& call, std::vector<Expr> arguments) const;
   [[nodiscard]] Expr type_name_of(Expr value, const Span& span) const;
   [[noreturn]] void fail_unknown(const syntax::Expr& call, std::string_view prefix) const;

@@ -21,9 +21,23 @@ constexpr int kComparisonLevel = 4;
 
 /// How tightly a binary operator binds, from 1; 0 for any other token.
 int level_of(const Token& token) {
-  static constexpr auto kLevels = std::to_array<std::pair<std::string_view, int>>(
-      {{"or", 1}, {"and", 2}, {"==", 4}, {"!=", 4}, {"<>", 4}, {"<", 4}, {"<=", 4}, {">", 4}, {">=", 4}, {"&", 5}, {"+", 6}, {"-", 6}, {"*", 7}, {"/", 7}, {"%", 7}});
-  const auto* const found = std::ranges::find_if(kLevels, [&](const auto& entry) { return token.is(entry.first); });
+  static constexpr auto kLevels = std::to_array<std::pair<std::string_view, int>>({{"or", 1},
+                                                                                   {"and", 2},
+                                                                                   {"==", 4},
+                                                                                   {"!=", 4},
+                                                                                   {"<>", 4},
+                                                                                   {"<", 4},
+                                                                                   {"<=", 4},
+                                                                                   {">", 4},
+                                                                                   {">=", 4},
+                                                                                   {"&", 5},
+                                                                                   {"+", 6},
+                                                                                   {"-", 6},
+                                                                                   {"*", 7},
+                                                                                   {"/", 7},
+                                                                                   {"%", 7}});
+  const auto* const found =
+      std::ranges::find_if(kLevels, [&](const auto& entry) { return token.is(entry.first); });
   return found == kLevels.end() ? 0 : found->second;
 }
 
@@ -39,7 +53,8 @@ std::vector<Expr> list_of(Exprs... exprs) {
 ExpressionParser::Nested::Nested(ExpressionParser& parser) : parser_(&parser) {
   if (parser.nesting_ == kMostNesting) {
     parser.gave_up_ = true;
-    throw CodeError(parser.peek().span, fmt::format("this is nested more than {} levels deep", kMostNesting), "split it up with variables or functions");
+    throw CodeError(parser.peek().span, fmt::format("this is nested more than {} levels deep", kMostNesting),
+                    "split it up with variables or functions");
   }
   ++parser.nesting_;
 }
@@ -69,19 +84,29 @@ void ExpressionParser::fail_expecting(std::string_view wanted) const {
     throw CodeError({last.code, last.end, last.end}, fmt::format("expected {}, but the text ends here", wanted));
   }
   const bool is_reserved = token.kind == Kind::kWord && is_reserved_word(token.text) && !wanted.starts_with('`');
-  throw CodeError(token.span, fmt::format("expected {}, not `{}`", wanted, first_characters(token.span.text(), 30)),
-                  is_reserved && level_of(token) == 0 ? "this is a reserved word; as a name it goes in backticks" : "");
+  throw CodeError(
+      token.span, fmt::format("expected {}, not `{}`", wanted, first_characters(token.span.text(), 30)),
+      is_reserved && level_of(token) == 0 ? "this is a reserved word; as a name it goes in backticks" : "");
 }
 
 void ExpressionParser::refuse_foreign_operator() const {
-  static constexpr auto kInstead = std::to_array<std::pair<std::string_view, std::string_view>>(
-      {{"is", "write missing(x), or not missing(x)"}, {"in", "write inlist(x, 'a', 'b')"}, {"like", "write like(x, 'a%')"}, {"between", "write between(x, low, high)"},
-       {"eq", "write `==`"}, {"ne", "write `!=`"}, {"gt", "write `>`"}, {"ge", "write `>=`"}, {"lt", "write `<`"}, {"le", "write `<=`"}});
+  static constexpr auto kInstead =
+      std::to_array<std::pair<std::string_view, std::string_view>>({{"is", "write missing(x), or not missing(x)"},
+                                                                    {"in", "write inlist(x, 'a', 'b')"},
+                                                                    {"like", "write like(x, 'a%')"},
+                                                                    {"between", "write between(x, low, high)"},
+                                                                    {"eq", "write `==`"},
+                                                                    {"ne", "write `!=`"},
+                                                                    {"gt", "write `>`"},
+                                                                    {"ge", "write `>=`"},
+                                                                    {"lt", "write `<`"},
+                                                                    {"le", "write `<=`"}});
   if (peek().is("=")) throw CodeError(peek().span, "`=` assigns, and cannot compare", "did you mean `==`?");
   const std::size_t at = peek().is("not") ? 1 : 0;
   if (peek().starts_line || peek(at + 1).is("=") || peek(at + 1).is(".") || peek(at + 1).is(":")) return;
   for (const auto& [word, help] : kInstead) {
-    if (peek(at).is(word)) throw CodeError(peek(at).span, fmt::format("`{}` is not an operator in EEL", word), std::string(help));
+    if (peek(at).is(word))
+      throw CodeError(peek(at).span, fmt::format("`{}` is not an operator in EEL", word), std::string(help));
   }
 }
 
@@ -90,14 +115,18 @@ bool ExpressionParser::is_name(const Token& token) {
 }
 
 bool ExpressionParser::starts_expression(const Token& token) {
-  if (token.kind == Kind::kNumber || token.kind == Kind::kString || token.kind == Kind::kDate || is_name(token)) return true;
-  return std::ranges::any_of(std::array{"(", "-", "+", "not", "true", "false", "null"}, [&](const char* word) { return token.is(word); });
+  if (token.kind == Kind::kNumber || token.kind == Kind::kString || token.kind == Kind::kDate || is_name(token))
+    return true;
+  return std::ranges::any_of(std::array{"(", "-", "+", "not", "true", "false", "null"},
+                             [&](const char* word) { return token.is(word); });
 }
 
 Expr ExpressionParser::name() {
   if (!is_name(peek())) fail_expecting("a name");
   const Token& token = advance();
-  return {.kind = Expr::Kind::kName, .span = token.span, .head = token.span,
+  return {.kind = Expr::Kind::kName,
+          .span = token.span,
+          .head = token.span,
           .text = token.kind == Kind::kWord ? std::string(token.span.text()) : token.text};
 }
 
@@ -109,13 +138,19 @@ Expr ExpressionParser::combine(Expr node) {
   }
   if (node.height > kMostHeight) {
     gave_up_ = true;
-    throw CodeError(node.head, fmt::format("this expression chains more than {} operators", kMostHeight), "for a long list of values, use inlist()");
+    throw CodeError(node.head, fmt::format("this expression chains more than {} operators", kMostHeight),
+                    "for a long list of values, use inlist()");
   }
   return node;
 }
 
 Expr ExpressionParser::operation(const Token& symbol, std::string name, std::vector<Expr> operands) {
-  return combine({.kind = Expr::Kind::kCall, .span = symbol.span, .head = symbol.span, .text = std::move(name), .arguments = std::move(operands), .is_operator = true});
+  return combine({.kind = Expr::Kind::kCall,
+                  .span = symbol.span,
+                  .head = symbol.span,
+                  .text = std::move(name),
+                  .arguments = std::move(operands),
+                  .is_operator = true});
 }
 
 // binary := unary { operator binary }, taking only operators above `level`
@@ -124,9 +159,11 @@ Expr ExpressionParser::binary(int level) {
   bool has_ordering = false;
   while (level_of(peek()) > level) {
     const Token& symbol = advance();
-    const bool is_ordering = level_of(symbol) == kComparisonLevel && !symbol.is("==") && !symbol.is("!=") && !symbol.is("<>");
+    const bool is_ordering =
+        level_of(symbol) == kComparisonLevel && !symbol.is("==") && !symbol.is("!=") && !symbol.is("<>");
     if (is_ordering && has_ordering) {
-      throw CodeError(symbol.span, "comparisons cannot be chained", "write between(x, low, high), or join two comparisons with `and`");
+      throw CodeError(symbol.span, "comparisons cannot be chained",
+                      "write between(x, low, high), or join two comparisons with `and`");
     }
     has_ordering = is_ordering;
     Expr right = binary(level_of(symbol));
@@ -141,7 +178,8 @@ Expr ExpressionParser::unary() {
   const Token& symbol = peek();
   if (accept("not")) return operation(symbol, "not", list_of(binary(kNotLevel)));
   if (accept("-")) return operation(symbol, " negate", list_of(unary()));
-  if (accept("+")) return operation(symbol, "+", list_of(Expr{.span = symbol.span, .literal = Value::integer(0)}, unary()));
+  if (accept("+"))
+    return operation(symbol, "+", list_of(Expr{.span = symbol.span, .literal = Value::integer(0)}, unary()));
   return primary();
 }
 
@@ -158,7 +196,8 @@ Expr ExpressionParser::primary() {
   Expr object = name();
   if (!peek().is(".")) return object;
   if (peek(1).kind != Kind::kWord || !peek(2).is("(")) {
-    throw CodeError(object.span.to(peek(1).span), "a dot can only call a method", "a name with a dot in it goes in backticks");
+    throw CodeError(object.span.to(peek(1).span), "a dot can only call a method",
+                    "a name with a dot in it goes in backticks");
   }
   advance();
   return call(Expr::Kind::kMethod, advance(), list_of(std::move(object)));
@@ -171,7 +210,8 @@ Expr ExpressionParser::call(Expr::Kind kind, const Token& head, std::vector<Expr
     refuse_foreign_operator();
   }
   const Span span = head.span.to(expect(")").span);
-  return combine({.kind = kind, .span = span, .head = head.span, .text = head.text, .arguments = std::move(arguments)});
+  return combine(
+      {.kind = kind, .span = span, .head = head.span, .text = head.text, .arguments = std::move(arguments)});
 }
 
 Expr ExpressionParser::literal() {
@@ -184,7 +224,8 @@ Expr ExpressionParser::literal() {
     if (parse_number(token.text).is_null()) throw CodeError(token.span, "this exponent is too large");
   } else if (token.kind == Kind::kDate) {
     const auto date = read_date_spelling(token.text).preferred();
-    if (!date) throw CodeError(token.span, "this is not a date", "write it like #2024-03-01# or #2024-03-01 17:30:00#");
+    if (!date)
+      throw CodeError(token.span, "this is not a date", "write it like #2024-03-01# or #2024-03-01 17:30:00#");
     node.literal = Value::date(*date);
   } else if (token.is("true") || token.is("false")) {
     node.literal = Value::boolean(token.is("true"));

@@ -25,7 +25,9 @@ class ExpressionParser {
     ExpressionParser* parser_;
   };
 
-  [[nodiscard]] const Token& peek(std::size_t ahead = 0) const { return tokens_[std::min(next_ + ahead, tokens_.size() - 1)]; }
+  [[nodiscard]] const Token& peek(std::size_t ahead = 0) const {
+    return tokens_[std::min(next_ + ahead, tokens_.size() - 1)];
+  }
   [[nodiscard]] bool at_end() const { return peek().kind == Token::Kind::kEnd; }
   const Token& advance();
   bool accept(std::string_view word);

@@ -34,7 +34,8 @@ constexpr auto kForeign = std::to_array<Foreign>({{"&&", "write `and`"},
                                                   {"“", "use straight quotes: 'text'"},
                                                   {"”", "use straight quotes: 'text'"}});
 
-constexpr auto kSymbols = std::to_array<std::string_view>({"==", "!=", "<>", "<=", ">=", "<", ">", "=", "+", "-", "*", "/", "%", "&", "(", ")", ",", ".", ";", ":"});
+constexpr auto kSymbols = std::to_array<std::string_view>(
+    {"==", "!=", "<>", "<=", ">=", "<", ">", "=", "+", "-", "*", "/", "%", "&", "(", ")", ",", ".", ";", ":"});
 
 /// The length of the run of characters that starts `text` and satisfies `accept`.
 template <class Accept>
@@ -68,7 +69,8 @@ class Lexer {
       rest_.remove_prefix(run_length(rest_, is_space));
       if (rest_.starts_with("//")) {
         rest_.remove_prefix(std::min(rest_.find_first_of("\r\n"), rest_.size()));
-      } else if (const std::size_t end = rest_.starts_with("/*") ? rest_.find("*/", 2) : std::string::npos; end != std::string::npos) {
+      } else if (const std::size_t end = rest_.starts_with("/*") ? rest_.find("*/", 2) : std::string::npos;
+                 end != std::string::npos) {
         rest_.remove_prefix(end + 2);
       } else {
         return std::string_view(start, rest_.data()).contains('\n');
@@ -82,24 +84,29 @@ class Lexer {
     return {kind, {code_, begin, begin + static_cast<std::uint32_t>(size)}, std::move(text), help};
   }
 
-  Token take_as_written(Kind kind, std::size_t size) { return take(kind, size, std::string(rest_.substr(0, size))); }
+  Token take_as_written(Kind kind, std::size_t size) {
+    return take(kind, size, std::string(rest_.substr(0, size)));
+  }
 
   Token read() {
     if (rest_.empty()) return take(Kind::kEnd, 0, "");
     const char first = rest_[0];
-    if (const std::size_t size = word_length(rest_); size > 0) return take(Kind::kWord, size, name_key(rest_.substr(0, size)));
+    if (const std::size_t size = word_length(rest_); size > 0)
+      return take(Kind::kWord, size, name_key(rest_.substr(0, size)));
     if (is_digit(first) || (first == '.' && rest_.size() > 1 && is_digit(rest_[1]))) return number();
     if (first == '\'' || first == '"') return enclosed(Kind::kString, "text");
     if (first == '`') return enclosed(Kind::kQuotedName, "name");
     if (first == '#') return enclosed(Kind::kDate, "date");
-    if (rest_.starts_with("/*")) return take(Kind::kInvalid, rest_.size(), "this comment never ends", "close it with */");
+    if (rest_.starts_with("/*"))
+      return take(Kind::kInvalid, rest_.size(), "this comment never ends", "close it with */");
     for (const Foreign& foreign : kForeign) {
       if (rest_.starts_with(foreign.symbol)) return invalid(foreign.symbol.size(), foreign.help);
     }
     for (const std::string_view symbol : kSymbols) {
       if (rest_.starts_with(symbol)) return take_as_written(Kind::kSymbol, symbol.size());
     }
-    return invalid(first_characters(rest_, 1).size(), first == '!' ? "write `not`" : "a name with such a character goes in backticks");
+    return invalid(first_characters(rest_, 1).size(),
+                   first == '!' ? "write `not`" : "a name with such a character goes in backticks");
   }
 
   Token invalid(std::size_t size, std::string_view help) {
@@ -107,8 +114,12 @@ class Lexer {
   }
 
   Token number() {
-    const auto digits_from = [this](std::size_t at) { return std::min(rest_.find_first_not_of("0123456789", at), rest_.size()); };
-    const auto is_at = [this](std::size_t at, std::string_view any_of) { return at < rest_.size() && any_of.contains(rest_[at]); };
+    const auto digits_from = [this](std::size_t at) {
+      return std::min(rest_.find_first_not_of("0123456789", at), rest_.size());
+    };
+    const auto is_at = [this](std::size_t at, std::string_view any_of) {
+      return at < rest_.size() && any_of.contains(rest_[at]);
+    };
     std::size_t size = digits_from(0);
     if (is_at(size, ".")) size = digits_from(size + 1);
     if (is_at(size, "eE")) {
@@ -123,10 +134,12 @@ class Lexer {
     const char delimiter = rest_[0];
     std::string text;
     for (std::size_t at = 1; at < rest_.size(); ++at) {
-      if (rest_[at] == delimiter && (++at == rest_.size() || rest_[at] != delimiter)) return take(kind, at, std::move(text));
+      if (rest_[at] == delimiter && (++at == rest_.size() || rest_[at] != delimiter))
+        return take(kind, at, std::move(text));
       text += rest_[at];
     }
-    return take(Kind::kInvalid, std::min(rest_.find('\n'), rest_.size()), fmt::format("this {} has no closing {}", what, delimiter));
+    return take(Kind::kInvalid, std::min(rest_.find('\n'), rest_.size()),
+                fmt::format("this {} has no closing {}", what, delimiter));
   }
 
   const Code* code_;
@@ -150,8 +163,9 @@ std::vector<Token> tokenize(const Code& code, std::size_t begin, std::size_t end
 
 bool is_reserved_word(std::string_view lower) {
   static constexpr auto kReserved = std::to_array<std::string_view>(
-      {"and",  "array",   "begin",  "boolean", "bytes",  "call",   "date",   "else", "end",    "false", "for", "global", "goto",    "hidden", "if",
-       "integer", "not",  "null",   "or",      "private", "public", "real",  "return", "static", "step", "string", "then", "to", "true", "visible", "while"});
+      {"and",    "array",  "begin",  "boolean", "bytes",   "call", "date", "else",    "end",     "false",  "for",
+       "global", "goto",   "hidden", "if",      "integer", "not",  "null", "or",      "private", "public", "real",
+       "return", "static", "step",   "string",  "then",    "to",   "true", "visible", "while"});
   return std::ranges::contains(kReserved, lower);
 }
 

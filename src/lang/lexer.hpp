@@ -27,11 +27,14 @@ struct Token {
   bool starts_line = false;
 
   /// Whether it is this keyword or symbol.
-  [[nodiscard]] bool is(std::string_view word) const { return (kind == Kind::kWord || kind == Kind::kSymbol) && text == word; }
+  [[nodiscard]] bool is(std::string_view word) const {
+    return (kind == Kind::kWord || kind == Kind::kSymbol) && text == word;
+  }
 };
 
 /// The tokens from byte `begin` to byte `end` of the code, then one kEnd.
-[[nodiscard]] std::vector<Token> tokenize(const Code& code, std::size_t begin = 0, std::size_t end = std::string::npos);
+[[nodiscard]] std::vector<Token> tokenize(const Code& code, std::size_t begin = 0,
+                                          std::size_t end = std::string::npos);
 
 [[nodiscard]] bool is_reserved_word(std::string_view lower);
 

@@ -26,7 +26,9 @@ std::optional<Type> scalar_type(const Token& token) {
   return std::nullopt;
 }
 
-bool is_modifier(const Token& token) { return is_any(token, {"static", "global", "public", "private", "hidden", "visible"}); }
+bool is_modifier(const Token& token) {
+  return is_any(token, {"static", "global", "public", "private", "hidden", "visible"});
+}
 
 bool is_object_type(const Token& token) {
   return is_any(token, {"file", "regex", "dq", "bluefusion", "dbconnection", "dbstatement", "dbcursor"});
@@ -34,8 +36,11 @@ bool is_object_type(const Token& token) {
 
 class Parser : ExpressionParser {
  public:
-  Parser(std::shared_ptr<const Code> code, std::size_t begin, Diagnostics& diagnostics, std::size_t end = std::string::npos)
-      : ExpressionParser(tokenize(*code, begin, end)), program_{.code = std::move(code)}, diagnostics_(&diagnostics) {}
+  Parser(std::shared_ptr<const Code> code, std::size_t begin, Diagnostics& diagnostics,
+         std::size_t end = std::string::npos)
+      : ExpressionParser(tokenize(*code, begin, end)),
+        program_{.code = std::move(code)},
+        diagnostics_(&diagnostics) {}
 
   // program := { section ":" | block }
   syntax::Program program() && {
@@ -44,11 +49,13 @@ class Parser : ExpressionParser {
       if (const auto label = section_label()) {
         section = *label;
         Span& place = program_.labels[section];
-        if (place.code != nullptr) diagnostics_->add(peek().span, fmt::format("there is already a `{}:` section", peek().text));
+        if (place.code != nullptr)
+          diagnostics_->add(peek().span, fmt::format("there is already a `{}:` section", peek().text));
         place = advance().span;
         advance();
       } else if (peek().is("end")) {
-        diagnostics_->add(advance().span, "this `end` has no `begin`", "an `if`, `for` or `while` takes one statement, or one `begin ... end` block");
+        diagnostics_->add(advance().span, "this `end` has no `begin`",
+                          "an `if`, `for` or `while` takes one statement, or one `begin ... end` block");
       } else {
         block(program_.sections[section]);
       }
@@ -66,11 +73,15 @@ class Parser : ExpressionParser {
 
  private:
   [[nodiscard]] std::optional<std::size_t> section_label() const {
-    const auto* const found = std::ranges::find_if(kSectionNames, [this](std::string_view word) { return peek().is(word); });
-    return found != kSectionNames.end() && peek(1).is(":") ? std::optional(found - kSectionNames.begin()) : std::nullopt;
+    const auto* const found =
+        std::ranges::find_if(kSectionNames, [this](std::string_view word) { return peek().is(word); });
+    return found != kSectionNames.end() && peek(1).is(":") ? std::optional(found - kSectionNames.begin())
+                                                           : std::nullopt;
   }
 
-  [[nodiscard]] bool at_function() const { return peek().is("function") && is_name(peek(1)) && (peek(2).is("return") || peek(2).is("(")); }
+  [[nodiscard]] bool at_function() const {
+    return peek().is("function") && is_name(peek(1)) && (peek(2).is("return") || peek(2).is("("));
+  }
 
   // block := { function | statement | ";" }
   void block(std::vector<Statement>& statements) {
@@ -96,7 +107,9 @@ class Parser : ExpressionParser {
   void recover(std::uint32_t start) {
     if (peek().span.begin == start) advance();
     for (int open = 0; !at_end(); advance()) {
-      if (open == 0 && (peek().is("end") || (peek().starts_line && !is_any(peek(), {"begin", "else", "then", "and", "or"})))) return;
+      if (open == 0 &&
+          (peek().is("end") || (peek().starts_line && !is_any(peek(), {"begin", "else", "then", "and", "or"}))))
+        return;
       open += (peek().is("begin") ? 1 : 0) - (peek().is("end") ? 1 : 0);
     }
   }
@@ -107,7 +120,8 @@ class Parser : ExpressionParser {
     advance();
     function.name = name();
     if (peek().is("(")) {
-      diagnostics_->add(peek().span, "a function has no parameter list", "read its arguments with parameter(1), parameter(2) and so on");
+      diagnostics_->add(peek().span, "a function has no parameter list",
+                        "read its arguments with parameter(1), parameter(2) and so on");
       while (!at_end() && !peek().is("return")) advance();
     }
     expect("return");
@@ -115,7 +129,8 @@ class Parser : ExpressionParser {
     type(function.result);
     block(function.body);
     if (gave_up_) return;
-    if (!peek().is("end") || !peek(1).is("function")) throw CodeError(function.name.span, "this function has no `end function`");
+    if (!peek().is("end") || !peek(1).is("function"))
+      throw CodeError(function.name.span, "this function has no `end function`");
     advance();
     advance();
   }
@@ -199,7 +214,8 @@ class Parser : ExpressionParser {
   [[nodiscard]] bool at_declaration() const {
     if (is_object_type(peek())) return is_name(peek(1));
     // `date > today()` is a column with an unlucky name, and gets the message for that.
-    return (is_modifier(peek()) || scalar_type(peek())) && (peek(1).kind != Token::Kind::kSymbol || peek(1).is("("));
+    return (is_modifier(peek()) || scalar_type(peek())) &&
+           (peek(1).kind != Token::Kind::kSymbol || peek(1).is("("));
   }
 
   // declaration := { modifier } type ["array"] name [size] ["=" expression]
@@ -262,7 +278,8 @@ Library parse_library(Code code) {
     const std::vector<Token> tokens = tokenize(*shared, at, line_end);
     for (std::size_t i = 0; i < tokens.size(); ++i) {
       const Token& token = tokens[i];
-      if (token.is("function") && (i == 0 || tokens[i - 1].is("function") || tokens[i - 1].is(";"))) starts.push_back(token.span.begin);
+      if (token.is("function") && (i == 0 || tokens[i - 1].is("function") || tokens[i - 1].is(";")))
+        starts.push_back(token.span.begin);
       if (token.kind == Token::Kind::kInvalid && token.span.text().starts_with("/*")) {
         next = std::min(shared->text.find("*/", token.span.begin + 2), shared->text.size()) + 2;
       }

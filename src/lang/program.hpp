@@ -17,9 +17,9 @@ namespace weir {
 struct Expr {
   enum class Kind : std::uint8_t {
     kConstant,
-    kColumn,      ///< `index` is its position in the table.
-    kVariable,    ///< `index` is its position in Program::variables.
-    kTarget,      ///< The same, as something that a function may assign to.
+    kColumn,    ///< `index` is its position in the table.
+    kVariable,  ///< `index` is its position in Program::variables.
+    kTarget,    ///< The same, as something that a function may assign to.
     kCall,
     kRoutine,     ///< A call of Program::routines[index].
     kAcrossRows,  ///< A call such as `unique`, whose value the job supplies.

@@ -12,7 +12,8 @@ namespace weir {
 namespace {
 
 bool can_declare_as(const Field& field, const syntax::Declaration& declared) {
-  return declared.object.empty() && (declared.type == field.type || declared.type == field.kind || (is_numeric(declared.type) && is_numeric(field.kind)));
+  return declared.object.empty() && (declared.type == field.type || declared.type == field.kind ||
+                                     (is_numeric(declared.type) && is_numeric(field.kind)));
 }
 
 }  // namespace
@@ -41,7 +42,9 @@ void Scope::declare(const syntax::Statement& statement) {
 
   if (const auto earlier = names.find(key); earlier != names.end()) {
     const Variable& variable = program_->variables[earlier->second];
-    if (variable.field != nullptr ? can_declare_as(*variable.field, declared) : variable.type == declared.type && variable.object == declared.object) return;
+    if (variable.field != nullptr ? can_declare_as(*variable.field, declared)
+                                  : variable.type == declared.type && variable.object == declared.object)
+      return;
     throw CodeError(name.span, fmt::format("`{}` is already declared with another type", name.text));
   }
   if (const auto shared = statics_.find(&statement); shared != statics_.end()) {
@@ -51,7 +54,9 @@ void Scope::declare(const syntax::Statement& statement) {
   if (const auto column = is_public ? find_column(name) : std::nullopt) {
     const Field& field = environment_->table->field(*column);
     if (!can_declare_as(field, declared)) {
-      throw CodeError(name.span, fmt::format("`{}` is already an input column, of kind {}", name.text, field.kind_name()), "choose another name");
+      throw CodeError(name.span,
+                      fmt::format("`{}` is already an input column, of kind {}", name.text, field.kind_name()),
+                      "choose another name");
     }
     Variable& variable = program_->variables[names[key] = variable_for_column(*column)];
     variable.limit = declared.limit;
@@ -66,7 +71,8 @@ void Scope::declare(const syntax::Statement& statement) {
   variable.is_public = is_public;
   variable.is_output = is_public && !declared.is_hidden && declared.object.empty();
   if (!declared.is_static && in_function()) variable.lifetime = Variable::Lifetime::kCall;
-  if (!declared.is_static && frame_.routine == static_cast<std::size_t>(Section::kMain)) variable.lifetime = Variable::Lifetime::kRow;
+  if (!declared.is_static && frame_.routine == static_cast<std::size_t>(Section::kMain))
+    variable.lifetime = Variable::Lifetime::kRow;
   names[key] = add(std::move(variable));
   if (declared.is_static) statics_[&statement] = names[key];
 }
@@ -87,7 +93,9 @@ std::optional<std::size_t> Scope::find_column(const syntax::Expr& name) {
   if (environment_->table == nullptr) return std::nullopt;
   const std::vector<std::size_t> found = find_name(environment_->table->column_names(), name.text);
   if (found.size() > 1) {
-    throw CodeError(name.span, fmt::format("`{}` fits columns {} and {} of {}", name.text, found[0] + 1, found[1] + 1, environment_->table->name()),
+    throw CodeError(name.span,
+                    fmt::format("`{}` fits columns {} and {} of {}", name.text, found[0] + 1, found[1] + 1,
+                                environment_->table->name()),
                     "give each column its own name");
   }
   return found.empty() ? std::nullopt : std::optional(found.front());
@@ -104,9 +112,16 @@ void Scope::fail_unknown(const syntax::Expr& name) const {
   if (table != nullptr) known.insert(known.end(), table->column_names().begin(), table->column_names().end());
 
   std::string help = suggest(name.text, known);
-  if (help.empty() && !find_function(name_key(name.text)).empty()) help = fmt::format("to call the function, write {}(...)", name.text);
-  if (help.empty()) help = has_variables ? fmt::format("declare it before this line, such as: string {}", quote_name(name.text)) : table->help_for_unknown(name.text);
-  throw CodeError(name.span, fmt::format("no {} named `{}`", table == nullptr ? "variable" : (has_variables ? "column or variable" : "column"), name.text), help);
+  if (help.empty() && !find_function(name_key(name.text)).empty())
+    help = fmt::format("to call the function, write {}(...)", name.text);
+  if (help.empty())
+    help = has_variables ? fmt::format("declare it before this line, such as: string {}", quote_name(name.text))
+                         : table->help_for_unknown(name.text);
+  throw CodeError(
+      name.span,
+      fmt::format("no {} named `{}`",
+                  table == nullptr ? "variable" : (has_variables ? "column or variable" : "column"), name.text),
+      help);
 }
 
 void Scope::discover(const std::string& name) {

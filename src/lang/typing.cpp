@@ -27,7 +27,8 @@ bool constant_converts(const Expr& value, Type type) {
 Type cell_against_text(const Expr& cell, const Expr& text) {
   const Type kind = comparison_type(cell.meaning(), Type::kString);
   if (!is_text_constant(text)) return cell.field->is_kept_as_text() ? Type::kString : kind;
-  const bool may_be_code = kind == Type::kNumber && cell.field->is_kept_as_text() && !text.constant.as_text().contains('.');
+  const bool may_be_code =
+      kind == Type::kNumber && cell.field->is_kept_as_text() && !text.constant.as_text().contains('.');
   return constant_converts(text, kind) && !may_be_code ? kind : Type::kString;
 }
 
@@ -45,7 +46,8 @@ Type common_type(const Expr& a, const Expr& b, Typing typing) {
 /// How far-fetched it is to pass `argument` as a `type`.
 int conversion_cost(const Expr& argument, Type type) {
   const Type from = argument.meaning();
-  if (from == type || from == Type::kNull || type == Type::kAny || (is_numeric(from) && is_numeric(type))) return 0;
+  if (from == type || from == Type::kNull || type == Type::kAny || (is_numeric(from) && is_numeric(type)))
+    return 0;
   if (argument.is_constant()) return constant_converts(argument, type) && from == Type::kString ? 1 : 5;
   if (from == Type::kString || from == Type::kAny) return type == Type::kDate && argument.field == nullptr ? 2 : 1;
   return 3;
@@ -67,11 +69,16 @@ Expr Typer::constant(Value value, const Span& span) const {
 }
 
 Expr Typer::convert(Expr value, Type type, bool asks) const {
-  if (value.type == Type::kObject) throw CodeError(value.span, "this is an object, which can be used only through its methods");
+  if (value.type == Type::kObject)
+    throw CodeError(value.span, "this is an object, which can be used only through its methods");
   const bool is_plain = value.field == nullptr || !value.field->is_kept_as_text();
-  if (value.type == type || (type == Type::kNumber && is_numeric(value.type)) || (type == Type::kAny && is_plain)) return value;
+  if (value.type == type || (type == Type::kNumber && is_numeric(value.type)) || (type == Type::kAny && is_plain))
+    return value;
   const Span span = value.span;
-  Expr conversion{.kind = Expr::Kind::kCall, .type = type, .span = span, .function = &conversion_to(type),
+  Expr conversion{.kind = Expr::Kind::kCall,
+                  .type = type,
+                  .span = span,
+                  .function = &conversion_to(type),
                   .lenient = asks || (value.field == nullptr && !counts_failures_)};
   conversion.arguments.push_back(std::move(value));
   return fold(std::move(conversion));
@@ -79,7 +86,11 @@ Expr Typer::convert(Expr value, Type type, bool asks) const {
 
 Expr Typer::build(const Function& function, std::vector<Expr> arguments, const Span& span, Type result) const {
   program_->reach = std::max(program_->reach, function.info.reach);
-  return fold({.kind = Expr::Kind::kCall, .type = result, .span = span, .function = &function, .arguments = std::move(arguments)});
+  return fold({.kind = Expr::Kind::kCall,
+               .type = result,
+               .span = span,
+               .function = &function,
+               .arguments = std::move(arguments)});
 }
 
 Expr Typer::fold(Expr call) const {
@@ -89,7 +100,8 @@ Expr Typer::fold(Expr call) const {
   } catch (const Error& error) {
     throw CodeError(call.arguments.back().span, error.what(), error.help());
   }
-  if (call.function->info.reach != Reach::kPure || !std::ranges::all_of(call.arguments, &Expr::is_constant)) return call;
+  if (call.function->info.reach != Reach::kPure || !std::ranges::all_of(call.arguments, &Expr::is_constant))
+    return call;
   std::vector<const Value*> values;
   for (const Expr& argument : call.arguments) values.push_back(&argument.constant);
   Context context{.arena = &program_->constants};
@@ -107,7 +119,8 @@ Expr Typer::call(std::string_view name, std::vector<Expr> arguments, const Span&
   const FunctionInfo& info = named.front().info;
   if (overloads.empty()) {
     const std::size_t given = arguments.size() - (name.contains('.') ? 1 : 0);
-    throw CodeError(head, fmt::format("`{}` does not take {}", head.text(), count_of(given, "argument")), fmt::format("it is {}({})", head.text(), info.arguments));
+    throw CodeError(head, fmt::format("`{}` does not take {}", head.text(), count_of(given, "argument")),
+                    fmt::format("it is {}({})", head.text(), info.arguments));
   }
   if (name == "==" || name == "!=") {
     if (is_empty_literal(arguments[0])) std::swap(arguments[0], arguments[1]);
@@ -118,7 +131,8 @@ Expr Typer::call(std::string_view name, std::vector<Expr> arguments, const Span&
   }
   if (name == "inlist") return list_test(named.front(), std::move(arguments), span);
   const bool unifies = info.typing >= Typing::kEquality && info.typing <= Typing::kExtreme;
-  return unifies ? unified_call(overloads, std::move(arguments), span) : declared_call(overloads, std::move(arguments), span);
+  return unifies ? unified_call(overloads, std::move(arguments), span)
+                 : declared_call(overloads, std::move(arguments), span);
 }
 
 Expr Typer::bind(Expr argument, const Parameter& parameter, const Function& function) const {
@@ -127,28 +141,34 @@ Expr Typer::bind(Expr argument, const Parameter& parameter, const Function& func
       if (argument.kind == Expr::Kind::kTarget || argument.type == Type::kNull) return argument;
       throw CodeError(argument.span, "this must be a variable, because the function assigns to it");
     case Parameter::Form::kObject:
-      if (argument.kind == Expr::Kind::kVariable && program_->variables[argument.index].object == parameter.object) return argument;
+      if (argument.kind == Expr::Kind::kVariable && program_->variables[argument.index].object == parameter.object)
+        return argument;
       throw CodeError(argument.span, fmt::format("this must be a variable declared as `{}`", parameter.object));
     case Parameter::Form::kValue: break;
   }
   if (parameter.type == Type::kAny && argument.type != Type::kObject) return argument;
-  return convert(std::move(argument), parameter.type == Type::kReal ? Type::kNumber : parameter.type, function.info.asks);
+  return convert(std::move(argument), parameter.type == Type::kReal ? Type::kNumber : parameter.type,
+                 function.info.asks);
 }
 
-Expr Typer::declared_call(std::span<const Function* const> overloads, std::vector<Expr> arguments, const Span& span) const {
+Expr Typer::declared_call(std::span<const Function* const> overloads, std::vector<Expr> arguments,
+                          const Span& span) const {
   const Function& function = **std::ranges::min_element(overloads, {}, [&](const Function* overload) {
     int cost = 0;
-    for (std::size_t i = 0; i < arguments.size() && overloads.size() > 1; ++i) cost += conversion_cost(arguments[i], parameter_at(*overload, i).type);
+    for (std::size_t i = 0; i < arguments.size() && overloads.size() > 1; ++i)
+      cost += conversion_cost(arguments[i], parameter_at(*overload, i).type);
     return cost;
   });
   const std::vector<Value>& defaults = function.info.defaults;
   while (arguments.size() < function.parameters.size()) {
     arguments.push_back(constant(defaults[defaults.size() + arguments.size() - function.parameters.size()], span));
   }
-  for (std::size_t i = 0; i < arguments.size(); ++i) arguments[i] = bind(std::move(arguments[i]), parameter_at(function, i), function);
+  for (std::size_t i = 0; i < arguments.size(); ++i)
+    arguments[i] = bind(std::move(arguments[i]), parameter_at(function, i), function);
 
   Type result = function.result;
-  if (function.info.typing == Typing::kArithmetic && std::ranges::all_of(arguments, [](const Expr& a) { return a.type == Type::kInteger; })) {
+  if (function.info.typing == Typing::kArithmetic &&
+      std::ranges::all_of(arguments, [](const Expr& a) { return a.type == Type::kInteger; })) {
     result = Type::kInteger;
   } else if (function.info.typing == Typing::kElement) {
     result = program_->variables[arguments[0].index].type;
@@ -157,7 +177,8 @@ Expr Typer::declared_call(std::span<const Function* const> overloads, std::vecto
   return build(function, std::move(arguments), span, result);
 }
 
-Expr Typer::unified_call(std::span<const Function* const> overloads, std::vector<Expr> arguments, const Span& span) const {
+Expr Typer::unified_call(std::span<const Function* const> overloads, std::vector<Expr> arguments,
+                         const Span& span) const {
   const Typing typing = overloads.front()->info.typing;
   Type type = arguments.size() == 1 ? arguments[0].meaning() : Type::kNull;
   for (const Expr& other : std::span(arguments).subspan(1)) {
@@ -170,7 +191,8 @@ Expr Typer::unified_call(std::span<const Function* const> overloads, std::vector
   for (Expr& argument : arguments) argument = convert(std::move(argument), type);
 
   const Type wanted = is_numeric(type) ? Type::kNumber : type;
-  const auto exact = std::ranges::find(overloads, wanted, [](const Function* overload) { return overload->parameters[0].type; });
+  const auto exact =
+      std::ranges::find(overloads, wanted, [](const Function* overload) { return overload->parameters[0].type; });
   const Function& function = exact == overloads.end() ? *overloads.front() : **exact;
   return build(function, std::move(arguments), span, function.result == Type::kAny ? type : function.result);
 }

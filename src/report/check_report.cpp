@@ -27,21 +27,29 @@ std::string one_line(std::string_view name, std::size_t most) {
 }
 
 std::string remark(const CheckResult& check) {
-  if (check.status == Status::kError || check.status == Status::kEmpty || check.status == Status::kWarned) return std::string(status_name(check.status));
+  if (check.status == Status::kError || check.status == Status::kEmpty || check.status == Status::kWarned)
+    return std::string(status_name(check.status));
   return check.status == Status::kPassed && check.tally.failed > 0 ? "allowed" : "";
 }
 
 std::string render_counts(const CheckReport& report, const Terminal& terminal) {
-  TextTable table("llrrrrrrl", {"", "check", "failed", "share", "passed", "unknown", "filtered", "unreadable", ""});
+  TextTable table("llrrrrrrl",
+                  {"", "check", "failed", "share", "passed", "unknown", "filtered", "unreadable", ""});
   const std::size_t name_width = std::clamp<std::size_t>(terminal.width, 80, 130) - 52;
   for (const CheckResult& check : report.checks) {
     const Tally& tally = check.tally;
     const TextTable::Cell sign = mark(check);
     const Ink failed_ink = tally.failed == 0 ? Ink::kFaint : (check.holds ? Ink::kYellow : Ink::kRed);
     const bool has_counts = check.status != Status::kError;
-    table.add({sign, {one_line(check.name, name_width)}, {has_counts ? with_commas(tally.failed) : "", failed_ink},
-               {tally.judged() > 0 ? share(tally.failed, tally.judged()) : "", failed_ink}, {has_counts ? with_commas(tally.passed) : ""},
-               {count_or_blank(tally.unknown)}, {count_or_blank(tally.filtered)}, {count_or_blank(tally.unreadable)}, {remark(check), sign.ink}});
+    table.add({sign,
+               {one_line(check.name, name_width)},
+               {has_counts ? with_commas(tally.failed) : "", failed_ink},
+               {tally.judged() > 0 ? share(tally.failed, tally.judged()) : "", failed_ink},
+               {has_counts ? with_commas(tally.passed) : ""},
+               {count_or_blank(tally.unknown)},
+               {count_or_blank(tally.filtered)},
+               {count_or_blank(tally.unreadable)},
+               {remark(check), sign.ink}});
   }
   return table.render(terminal, 0);
 }
@@ -54,50 +62,69 @@ std::string render_details(const CheckResult& check, const Terminal& terminal) {
 
   std::string out = heading;
   if (check.repeats) {
-    out += fmt::format("  {} in {}; {} surplus\n", count_of(check.repeats->values, "repeated value"), count_of(check.repeats->rows, "row"), with_commas(check.repeats->surplus()));
+    out += fmt::format("  {} in {}; {} surplus\n", count_of(check.repeats->values, "repeated value"),
+                       count_of(check.repeats->rows, "row"), with_commas(check.repeats->surplus()));
   }
   TextTable rows("llll");
   for (const FailedRow& example : check.examples) {
-    rows.add({{"row " + with_commas(example.row), Ink::kFaint}, {printable(describe(example.key), 60), Ink::kFaint},
-              {printable(describe(example.values), 120)}, {printable(example.reason, 80), Ink::kYellow}});
+    rows.add({{"row " + with_commas(example.row), Ink::kFaint},
+              {printable(describe(example.key), 60), Ink::kFaint},
+              {printable(describe(example.values), 120)},
+              {printable(example.reason, 80), Ink::kYellow}});
   }
   out += rows.render(terminal);
   if (!check.repeats && check.tally.failed > check.examples.size()) {
-    out += terminal.paint(fmt::format("  … and {} more", with_commas(check.tally.failed - check.examples.size())), Ink::kFaint) + '\n';
+    out += terminal.paint(fmt::format("  … and {} more", with_commas(check.tally.failed - check.examples.size())),
+                          Ink::kFaint) +
+           '\n';
   }
   return out;
 }
 
 std::string render_verdict(const CheckReport& report, const Terminal& terminal) {
   const auto count = [&](Status status) {
-    return static_cast<std::uint64_t>(std::ranges::count_if(report.checks, [&](const CheckResult& check) { return check.status == status; }));
+    return static_cast<std::uint64_t>(
+        std::ranges::count_if(report.checks, [&](const CheckResult& check) { return check.status == status; }));
   };
   std::string parts;
-  for (const auto& [status, word] : {std::pair(Status::kError, "could not run"), {Status::kFailed, "failed"}, {Status::kEmpty, "judged nothing"}, {Status::kWarned, "warned"}, {Status::kPassed, "passed"}}) {
-    if (count(status) > 0) parts += fmt::format("{}{} {}", parts.empty() ? "" : ", ", parts.empty() ? count_of(count(status), "check") : with_commas(count(status)), word);
+  for (const auto& [status, word] : {std::pair(Status::kError, "could not run"),
+                                     {Status::kFailed, "failed"},
+                                     {Status::kEmpty, "judged nothing"},
+                                     {Status::kWarned, "warned"},
+                                     {Status::kPassed, "passed"}}) {
+    if (count(status) > 0)
+      parts += fmt::format("{}{} {}", parts.empty() ? "" : ", ",
+                           parts.empty() ? count_of(count(status), "check") : with_commas(count(status)), word);
   }
   std::uint64_t malformed = 0;
   for (const TableSummary& table : report.tables) malformed += table.read.malformed;
   if (malformed > 0) parts += "; " + count_of(malformed, "malformed line");
   const Status status = report.status();
-  return terminal.paint(parts + ".", status == Status::kPassed ? Ink::kGreen : (status == Status::kWarned ? Ink::kYellow : Ink::kRed)) + '\n';
+  return terminal.paint(parts + ".", status == Status::kPassed
+                                         ? Ink::kGreen
+                                         : (status == Status::kWarned ? Ink::kYellow : Ink::kRed)) +
+         '\n';
 }
 
 }  // namespace
 
 std::string describe(const FailedRow& example) {
-  return fmt::format("row {}{}{}: {}{}", example.row, example.key.empty() ? "" : ", ", describe(example.key), describe(example.values),
-                     example.reason.empty() ? "" : " (" + example.reason + ")");
+  return fmt::format("row {}{}{}: {}{}", example.row, example.key.empty() ? "" : ", ", describe(example.key),
+                     describe(example.values), example.reason.empty() ? "" : " (" + example.reason + ")");
 }
 
 std::string describe_emptiness(const Tally& tally) {
-  if (tally.unknown > 0) return "The rule gave NULL for every row, as missing values make it do; --on-missing fail or pass decides such rows.";
-  return tally.filtered > 0 ? "The filter left no rows." : "The table has no rows; pass --allow-empty if that is fine.";
+  if (tally.unknown > 0)
+    return "The rule gave NULL for every row, as missing values make it do; --on-missing fail or pass decides such rows.";
+  return tally.filtered > 0 ? "The filter left no rows."
+                            : "The table has no rows; pass --allow-empty if that is fine.";
 }
 
 std::string render_terminal(const CheckReport& report, const Terminal& terminal) {
   std::string out;
-  for (const TableSummary& table : report.tables) out += fmt::format("{}: {}\n", terminal.paint(printable(table.name), Ink::kBold), count_of(table.read.rows, "row"));
+  for (const TableSummary& table : report.tables)
+    out += fmt::format("{}: {}\n", terminal.paint(printable(table.name), Ink::kBold),
+                       count_of(table.read.rows, "row"));
   out += '\n' + render_counts(report, terminal);
   for (const CheckResult& check : report.checks) out += render_details(check, terminal);
   for (const TableSummary& table : report.tables) out += render_irregular_lines(table, terminal);

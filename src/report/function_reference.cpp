@@ -18,7 +18,8 @@ std::vector<const Function*> documented() {
 }
 
 std::string usage(const FunctionInfo& info) {
-  const bool is_operator = !is_ascii_letter(info.name[0]) || info.name == "and" || info.name == "or" || info.name == "not";
+  const bool is_operator =
+      !is_ascii_letter(info.name[0]) || info.name == "and" || info.name == "or" || info.name == "not";
   return is_operator ? std::string(info.arguments) : fmt::format("{}({})", info.name, info.arguments);
 }
 
@@ -40,10 +41,13 @@ std::string render_function_reference() {
   std::string_view family;
   for (const Function* const function : documented()) {
     const FunctionInfo& info = function->info;
-    if (std::exchange(family, function->family) != function->family) out += fmt::format("\n## {}\n\n| Use | Result | Examples |\n|---|---|---|\n", family);
+    if (std::exchange(family, function->family) != function->family)
+      out += fmt::format("\n## {}\n\n| Use | Result | Examples |\n|---|---|---|\n", family);
     std::string examples;
-    for (const Example& example : info.examples) examples += fmt::format("{}`{}` → `{}`", examples.empty() ? "" : "<br>", example.code, example.result);
-    out += fmt::format("| `{}`{} | {} | {} |\n", usage(info), info.reach > Reach::kLog ? " †" : "", table_cell(info.summary), table_cell(examples));
+    for (const Example& example : info.examples)
+      examples += fmt::format("{}`{}` → `{}`", examples.empty() ? "" : "<br>", example.code, example.result);
+    out += fmt::format("| `{}`{} | {} | {} |\n", usage(info), info.reach > Reach::kLog ? " †" : "",
+                       table_cell(info.summary), table_cell(examples));
   }
   return out;
 }
@@ -51,21 +55,32 @@ std::string render_function_reference() {
 std::string render_functions(std::string_view topic, bool as_json) {
   const std::string wanted = name_key(topic);
   std::vector<const Function*> found = documented();
-  std::erase_if(found, [&](const Function* f) { return !f->info.name.contains(wanted) && !to_lower(f->info.summary).contains(wanted); });
-  if (found.empty()) throw Error(fmt::format("no function mentions `{}`", topic), "`weir functions` lists them all");
+  std::erase_if(found, [&](const Function* f) {
+    return !f->info.name.contains(wanted) && !to_lower(f->info.summary).contains(wanted);
+  });
+  if (found.empty())
+    throw Error(fmt::format("no function mentions `{}`", topic), "`weir functions` lists them all");
   if (as_json) {
     return dump({{"functions", json_list(found, [](const Function* function) {
                     const FunctionInfo& info = function->info;
-                    const Json examples = json_list(info.examples, [](const Example& e) { return Json{{"code", e.code}, {"result", e.result}}; });
-                    return Json{{"name", info.name}, {"family", function->family}, {"usage", usage(info)}, {"summary", info.summary}, {"examples", examples}};
+                    const Json examples = json_list(info.examples, [](const Example& e) {
+                      return Json{{"code", e.code}, {"result", e.result}};
+                    });
+                    return Json{{"name", info.name},
+                                {"family", function->family},
+                                {"usage", usage(info)},
+                                {"summary", info.summary},
+                                {"examples", examples}};
                   })}});
   }
   std::string out;
   std::string_view family;
   for (const Function* const function : found) {
-    if (std::exchange(family, function->family) != function->family) out += fmt::format("{}{}\n", out.empty() ? "" : "\n", family);
+    if (std::exchange(family, function->family) != function->family)
+      out += fmt::format("{}{}\n", out.empty() ? "" : "\n", family);
     out += fmt::format("  {}\n      {}\n", usage(function->info), function->info.summary);
-    for (const Example& example : function->info.examples) out += fmt::format("      {}  →  {}\n", example.code, example.result);
+    for (const Example& example : function->info.examples)
+      out += fmt::format("      {}  →  {}\n", example.code, example.result);
   }
   return out;
 }

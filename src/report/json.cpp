@@ -22,9 +22,17 @@ Json example_json(const FailedRow& example) {
 
 Json check_json(const CheckResult& check) {
   const Tally& tally = check.tally;
-  Json json = {{"name", check.name},       {"status", status_name(check.status)}, {"passed", tally.passed},         {"failed", tally.failed},
-               {"unknown", tally.unknown}, {"filtered", tally.filtered},          {"unreadable", tally.unreadable}, {"score", tally.score()}};
-  if (check.repeats) json["repeats"] = {{"values", check.repeats->values}, {"rows", check.repeats->rows}, {"surplus", check.repeats->surplus()}};
+  Json json = {{"name", check.name},
+               {"status", status_name(check.status)},
+               {"passed", tally.passed},
+               {"failed", tally.failed},
+               {"unknown", tally.unknown},
+               {"filtered", tally.filtered},
+               {"unreadable", tally.unreadable},
+               {"score", tally.score()}};
+  if (check.repeats)
+    json["repeats"] = {
+        {"values", check.repeats->values}, {"rows", check.repeats->rows}, {"surplus", check.repeats->surplus()}};
   if (!check.examples.empty()) json["examples"] = json_list(check.examples, example_json);
   if (check.error) json["error"] = json_of(*check.error);
   return json;
@@ -38,12 +46,18 @@ Json json_of(const Diagnostic& diagnostic) {
   Json json = {{"message", diagnostic.message}};
   if (!diagnostic.help.empty()) json["help"] = diagnostic.help;
   if (diagnostic.place.empty()) return json;
-  json.update({{"place", diagnostic.place}, {"line", diagnostic.line}, {"column", count_characters(diagnostic.before) + 1}, {"text", diagnostic.marked}});
+  json.update({{"place", diagnostic.place},
+               {"line", diagnostic.line},
+               {"column", count_characters(diagnostic.before) + 1},
+               {"text", diagnostic.marked}});
   return json;
 }
 
 Json json_of(const TableSummary& table) {
-  Json json = {{"name", table.name}, {"rows", table.read.rows}, {"malformed", table.read.malformed}, {"skipped", table.read.skipped}};
+  Json json = {{"name", table.name},
+               {"rows", table.read.rows},
+               {"malformed", table.read.malformed},
+               {"skipped", table.read.skipped}};
   if (table.read.malformed == 0) return json;
   json["malformed_lines"] = json_list(table.read.listed, [](const Malformed& record) {
     return Json{{"file", record.file}, {"line", record.line}, {"reason", record.reason}, {"text", record.text}};
@@ -51,15 +65,21 @@ Json json_of(const TableSummary& table) {
   return json;
 }
 
-Json json_of(const Written& written) { return {{"name", written.what}, {"rows", written.rows}, {"guarded_cells", written.guarded_cells}}; }
+Json json_of(const Written& written) {
+  return {{"name", written.what}, {"rows", written.rows}, {"guarded_cells", written.guarded_cells}};
+}
 
 std::string render_json(const CheckReport& report) {
-  Json json = {{"status", status_name(report.status())}, {"tables", json_list(report.tables)}, {"checks", json_list(report.checks, check_json)}};
+  Json json = {{"status", status_name(report.status())},
+               {"tables", json_list(report.tables)},
+               {"checks", json_list(report.checks, check_json)}};
   if (!report.outputs.empty()) json["outputs"] = json_list(report.outputs);
   return dump(json);
 }
 
-std::string render_errors_json(const std::vector<Diagnostic>& errors) { return dump({{"status", "error"}, {"errors", json_list(errors)}}); }
+std::string render_errors_json(const std::vector<Diagnostic>& errors) {
+  return dump({{"status", "error"}, {"errors", json_list(errors)}});
+}
 
 std::string render_required_json(const std::vector<std::string>& names) { return dump({{"required", names}}); }
 

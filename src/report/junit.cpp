@@ -12,7 +12,8 @@ class Suite {
   explicit Suite(std::string_view name) : name_(escape_markup(name)) {}
 
   /// `outcome` is "failure", "error", "skipped", or empty for a pass.
-  void add(std::string_view test, std::string_view outcome, std::string_view message, const std::vector<std::string>& lines) {
+  void add(std::string_view test, std::string_view outcome, std::string_view message,
+           const std::vector<std::string>& lines) {
     ++tests_;
     failures_ += outcome == "failure" ? 1 : 0;
     errors_ += outcome == "error" ? 1 : 0;
@@ -33,7 +34,8 @@ class Suite {
   <testsuite name="{}" tests="{}" failures="{}" errors="{}" skipped="{}">
 {}  </testsuite>
 </testsuites>
-)", name_, tests_, failures_, errors_, skipped_, cases_);
+)",
+                       name_, tests_, failures_, errors_, skipped_, cases_);
   }
 
  private:
@@ -57,13 +59,17 @@ std::string render_junit(const CheckReport& report) {
     } else if (check.status == Status::kEmpty) {
       suite.add(check.name, check.holds ? "skipped" : "failure", describe_emptiness(check.tally), {});
     } else {
-      suite.add(check.name, check.holds ? "" : "failure", fmt::format("{} of {} failed", with_commas(check.tally.failed), count_of(check.tally.judged(), "row")), lines);
+      suite.add(
+          check.name, check.holds ? "" : "failure",
+          fmt::format("{} of {} failed", with_commas(check.tally.failed), count_of(check.tally.judged(), "row")),
+          lines);
     }
   }
   for (const TableSummary& table : report.tables) {
     if (table.read.malformed == 0) continue;
     std::vector<std::string> lines;
-    for (const Malformed& record : table.read.listed) lines.push_back(fmt::format("{}, line {}: {}", record.file, record.line, record.reason));
+    for (const Malformed& record : table.read.listed)
+      lines.push_back(fmt::format("{}, line {}: {}", record.file, record.line, record.reason));
     suite.add("every line is a row", "failure", count_of(table.read.malformed, "malformed line"), lines);
   }
   return suite.document();

@@ -30,7 +30,8 @@ std::string Terminal::paint(std::string_view text, Ink ink) const {
   return fmt::format("\x1b[{}m{}\x1b[0m", kCodes.at(static_cast<std::size_t>(ink)), text);
 }
 
-TextTable::TextTable(std::string alignment, const std::vector<std::string>& headings) : alignment_(std::move(alignment)), has_headings_(!headings.empty()) {
+TextTable::TextTable(std::string alignment, const std::vector<std::string>& headings)
+    : alignment_(std::move(alignment)), has_headings_(!headings.empty()) {
   if (has_headings_) rows_.emplace_back();
   for (const std::string& heading : headings) rows_[0].push_back({heading, Ink::kFaint});
 }
@@ -50,7 +51,8 @@ std::string TextTable::render(const Terminal& terminal, std::size_t indent) cons
       if (widths[i] == 0) continue;
       const std::string padding(widths[i] - display_width(row[i].text), ' ');
       const std::string text = terminal.paint(row[i].text, row[i].ink);
-      line.append(alignment_[i] == 'r' ? padding + text : text + padding).append(widths[i] == 1 && i == 0 ? " " : "  ");
+      line.append(alignment_[i] == 'r' ? padding + text : text + padding)
+          .append(widths[i] == 1 && i == 0 ? " " : "  ");
     }
     out += line.substr(0, line.find_last_not_of(' ') + 1) + '\n';
   }
@@ -69,16 +71,20 @@ std::string count_or_blank(std::uint64_t count) { return count == 0 ? "" : with_
 std::string render_diagnostic(const Diagnostic& diagnostic, const Terminal& terminal, bool is_warning) {
   constexpr std::size_t kContext = 60;
   const Ink ink = is_warning ? Ink::kYellow : Ink::kRed;
-  std::string out = fmt::format("{} {}\n", terminal.paint(is_warning ? "warning:" : "error:", ink), terminal.paint(printable(diagnostic.message, 600), Ink::kBold));
+  std::string out = fmt::format("{} {}\n", terminal.paint(is_warning ? "warning:" : "error:", ink),
+                                terminal.paint(printable(diagnostic.message, 600), Ink::kBold));
   const std::string help = printable(diagnostic.help);
-  if (diagnostic.place.empty()) return help.empty() ? out : fmt::format("{}  {} {}\n", out, terminal.paint("help:", Ink::kBlue), help);
+  if (diagnostic.place.empty())
+    return help.empty() ? out : fmt::format("{}  {} {}\n", out, terminal.paint("help:", Ink::kBlue), help);
 
   const std::string before = last_characters(source_text(diagnostic.before), kContext);
   const std::string marked = printable(source_text(diagnostic.marked), kContext);
   const std::string bar = terminal.paint("|", Ink::kBlue);
-  out += fmt::format(" {} {}\n  {} {}{}{}\n", terminal.paint("-->", Ink::kBlue), printable(diagnostic.place), bar, before, marked, printable(source_text(diagnostic.after), kContext));
+  out += fmt::format(" {} {}\n  {} {}{}{}\n", terminal.paint("-->", Ink::kBlue), printable(diagnostic.place), bar,
+                     before, marked, printable(source_text(diagnostic.after), kContext));
   const std::string carets(std::max<std::size_t>(display_width(marked), 1), '^');
-  return out + fmt::format("  {} {}{}\n", bar, std::string(display_width(before), ' '), terminal.paint(help.empty() ? carets : carets + " " + help, ink));
+  return out + fmt::format("  {} {}{}\n", bar, std::string(display_width(before), ' '),
+                           terminal.paint(help.empty() ? carets : carets + " " + help, ink));
 }
 
 std::string render_irregular_lines(const TableSummary& table, const Terminal& terminal) {
@@ -86,16 +92,25 @@ std::string render_irregular_lines(const TableSummary& table, const Terminal& te
   const ReadSummary& read = table.read;
   std::string out;
   if (read.malformed > 0) {
-    out += fmt::format("\n{} {} of {} could not be read as rows\n", terminal.paint("✗", Ink::kRed), count_of(read.malformed, "malformed line"), printable(table.name));
+    out += fmt::format("\n{} {} of {} could not be read as rows\n", terminal.paint("✗", Ink::kRed),
+                       count_of(read.malformed, "malformed line"), printable(table.name));
     TextTable lines("llll");
     for (const Malformed& record : read.listed | std::views::take(kMostShown)) {
-      lines.add({{record.file == table.name ? "" : printable(record.file), Ink::kFaint}, {fmt::format("line {}", record.line), Ink::kFaint}, {record.reason}, {printable(record.text, 60)}});
+      lines.add({{record.file == table.name ? "" : printable(record.file), Ink::kFaint},
+                 {fmt::format("line {}", record.line), Ink::kFaint},
+                 {record.reason},
+                 {printable(record.text, 60)}});
     }
     out += lines.render(terminal, 4);
-    if (read.malformed > kMostShown) out += terminal.paint(fmt::format("    … and {} more; --json lists the first 1,000", with_commas(read.malformed - kMostShown)), Ink::kFaint) + '\n';
+    if (read.malformed > kMostShown)
+      out += terminal.paint(fmt::format("    … and {} more; --json lists the first 1,000",
+                                        with_commas(read.malformed - kMostShown)),
+                            Ink::kFaint) +
+             '\n';
   }
   if (read.skipped > 0) {
-    out += fmt::format("\nSkipped {} of bare separators in {}; --blank-rows keep makes them rows.\n", count_of(read.skipped, "line"), printable(table.name));
+    out += fmt::format("\nSkipped {} of bare separators in {}; --blank-rows keep makes them rows.\n",
+                       count_of(read.skipped, "line"), printable(table.name));
   }
   return out;
 }
@@ -103,7 +118,12 @@ std::string render_irregular_lines(const TableSummary& table, const Terminal& te
 std::string render_written(const Written& written, std::string_view path, const Terminal& terminal) {
   std::string out = fmt::format("Wrote {} to {}\n", count_of(written.rows, "row"), printable(path));
   if (written.guarded_cells > 0) {
-    out += terminal.paint(fmt::format("  {} got a leading ' so that a spreadsheet shows text, not a formula; --raw leaves it out", count_of(written.guarded_cells, "cell")), Ink::kFaint) + '\n';
+    out += terminal.paint(
+               fmt::format(
+                   "  {} got a leading ' so that a spreadsheet shows text, not a formula; --raw leaves it out",
+                   count_of(written.guarded_cells, "cell")),
+               Ink::kFaint) +
+           '\n';
   }
   return out;
 }

@@ -47,7 +47,8 @@ class TextTable {
 [[nodiscard]] std::string count_or_blank(std::uint64_t count);
 
 /// The message, the text that it is about with a caret under it, and the help.
-[[nodiscard]] std::string render_diagnostic(const Diagnostic& diagnostic, const Terminal& terminal, bool is_warning = false);
+[[nodiscard]] std::string render_diagnostic(const Diagnostic& diagnostic, const Terminal& terminal,
+                                            bool is_warning = false);
 
 /// The malformed and skipped lines of a table; nothing if it has none.
 [[nodiscard]] std::string render_irregular_lines(const TableSummary& table, const Terminal& terminal);

@@ -17,13 +17,16 @@ bool is_any_of(std::string_view text, std::initializer_list<std::string_view> wo
 
 /// The length of the thousands separator that starts `text`, or 0.
 std::size_t separator_size(std::string_view text, DecimalMark mark) {
-  for (const std::string_view separator : {mark == DecimalMark::kComma ? "." : ",", " ", "'", "\u00A0", "\u202F", "\u2019"}) {
+  for (const std::string_view separator :
+       {mark == DecimalMark::kComma ? "." : ",", " ", "'", "\u00A0", "\u202F", "\u2019"}) {
     if (text.starts_with(separator)) return separator.size();
   }
   return 0;
 }
 
-Value or_unreadable(std::optional<std::int64_t> date) { return date ? Value::date(*date) : Value::of(Tag::kUnreadable); }
+Value or_unreadable(std::optional<std::int64_t> date) {
+  return date ? Value::date(*date) : Value::of(Tag::kUnreadable);
+}
 
 void append_decimal(std::string& out, Value number, int scale) {
   const std::size_t start = out.size();
@@ -49,7 +52,8 @@ bool looks_like_code(std::string_view text) {
   constexpr std::size_t kShortestPhoneNumber = 8;
   text = trim(text);
   if (text.size() < 2 || !is_digit(text[1])) return false;
-  return text[0] == '0' || (text[0] == '+' && text.size() >= kShortestPhoneNumber && std::ranges::all_of(text.substr(1), is_digit));
+  return text[0] == '0' ||
+         (text[0] == '+' && text.size() >= kShortestPhoneNumber && std::ranges::all_of(text.substr(1), is_digit));
 }
 
 Value parse_number_with_mark(std::string_view text, DecimalMark mark, Arena& arena) {
@@ -77,7 +81,8 @@ Value parse_number_with_mark(std::string_view text, DecimalMark mark, Arena& are
       break;
     }
     const bool is_indian = digits.size() == 2 && text.starts_with(',');
-    well_formed = group == 0 ? !digits.empty() && digits.size() <= 3 && digits[0] != '0' : digits.size() == 3 || is_indian;
+    well_formed =
+        group == 0 ? !digits.empty() && digits.size() <= 3 && digits[0] != '0' : digits.size() == 3 || is_indian;
     text.remove_prefix(separator);
   }
   if (mark == DecimalMark::kComma && text.contains('.')) well_formed = false;
@@ -95,14 +100,16 @@ Value parse_boolean(std::string_view text) {
 
 Value CellReader::styled_number(std::string_view text, Arena& arena) const {
   const DecimalMark mark = field_->decimal_mark;
-  const Value by_point = mark == DecimalMark::kComma ? Value{} : parse_number_with_mark(text, DecimalMark::kPoint, arena);
-  const Value by_comma = mark == DecimalMark::kPoint ? Value{} : parse_number_with_mark(text, DecimalMark::kComma, arena);
+  const Value by_point =
+      mark == DecimalMark::kComma ? Value{} : parse_number_with_mark(text, DecimalMark::kPoint, arena);
+  const Value by_comma =
+      mark == DecimalMark::kPoint ? Value{} : parse_number_with_mark(text, DecimalMark::kComma, arena);
   if (by_point.is_null()) return by_comma.is_null() ? Value::of(Tag::kUnreadable) : by_comma;
   if (by_comma.is_null() || compare_numbers(by_point, by_comma) == 0) return by_point;
-  return Value::error(arena.copy(
-      fmt::format("`{}` in column `{}` could have a decimal mark or a thousands separator, and no other number tells "
-                  "which; say so with --decimal point or --decimal comma",
-                  text, field_->name)));
+  return Value::error(arena.copy(fmt::format(
+      "`{}` in column `{}` could have a decimal mark or a thousands separator, and no other number tells "
+      "which; say so with --decimal point or --decimal comma",
+      text, field_->name)));
 }
 
 Value CellReader::date(std::string_view text, Arena& arena) {
@@ -116,10 +123,10 @@ Value CellReader::date(std::string_view text, Arena& arena) {
   if (date_order_ == DateOrder::kMonthFirst) return or_unreadable(readings.month_first);
   if (date_order_ == DateOrder::kDayFirst) return or_unreadable(readings.day_first);
   if (!readings.month_first || !readings.day_first) return or_unreadable(readings.preferred());
-  return Value::error(arena.copy(
-      fmt::format("`{}` in column `{}` could have the day or the month first, and no other date there tells which; "
-                  "say so with --date-format DD/MM/YYYY or --date-format MM/DD/YYYY",
-                  text, field_->name)));
+  return Value::error(arena.copy(fmt::format(
+      "`{}` in column `{}` could have the day or the month first, and no other date there tells which; "
+      "say so with --date-format DD/MM/YYYY or --date-format MM/DD/YYYY",
+      text, field_->name)));
 }
 
 Value CellReader::meaning_of_text(Value cell, Arena& arena) {

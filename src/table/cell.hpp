@@ -24,8 +24,8 @@ namespace weir {
 /// `true t yes y 1` and `false f no n 0`, in any case; otherwise NULL.
 [[nodiscard]] Value parse_boolean(std::string_view text);
 
-/// Reads the text cells of one column, for one thread. A cell that is not what was asked for gives kUnreadable; one
-/// whose meaning the table leaves open gives kError. Results may live in the arena.
+/// Reads the text cells of one column, for one thread. A cell that is not what was asked for gives kUnreadable;
+/// one whose meaning the table leaves open gives kError. Results may live in the arena.
 class CellReader {
  public:
   explicit CellReader(const Field& field) : field_(&field) {}

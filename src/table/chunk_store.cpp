@@ -48,7 +48,9 @@ Chunk ChunkStore::keep(std::string_view bytes) {
   return {.data = copy, .size = bytes.size()};
 }
 
-std::string_view ChunkStore::read(const Chunk& chunk, Bytes& buffer) const { return read_all({&chunk, 1}, buffer).front(); }
+std::string_view ChunkStore::read(const Chunk& chunk, Bytes& buffer) const {
+  return read_all({&chunk, 1}, buffer).front();
+}
 
 std::vector<std::string_view> ChunkStore::read_all(std::span<const Chunk> chunks, Bytes& buffer) const {
   std::size_t spilled = 0;
@@ -74,9 +76,11 @@ void ChunkWriter::turn_over(ChunkStore& store, std::size_t bound) {
   const std::string_view written(start_, next_);
   const auto capacity = static_cast<std::size_t>(end_ - start_);
   const bool reuse = capacity >= std::max(bound, kSmallest * 16) && store.is_full();
-  if (!written.empty()) chunks_.push_back(reuse ? store.spill(written) : Chunk{.data = start_, .size = written.size()});
+  if (!written.empty())
+    chunks_.push_back(reuse ? store.spill(written) : Chunk{.data = start_, .size = written.size()});
   if (!reuse) {
-    const std::span<char> buffer = store.allocate(std::max(bound + (bound / 4), std::clamp(capacity * 4, kSmallest, kLargest)));
+    const std::span<char> buffer =
+        store.allocate(std::max(bound + (bound / 4), std::clamp(capacity * 4, kSmallest, kLargest)));
     start_ = buffer.data();
     end_ = start_ + buffer.size();
   }

@@ -24,7 +24,8 @@ enum Seen : std::uint16_t {
 
 Seen classify_date(Value date, Value cell, const Field& field) {
   const bool has_clock = cell.tag == Tag::kText && cell.as_text().contains(':');
-  if (has_clock ? read_date_spelling(cell.as_text()).has_offset : field.date_form == DateForm::kInstant) return kInstant;
+  if (has_clock ? read_date_spelling(cell.as_text()).has_offset : field.date_form == DateForm::kInstant)
+    return kInstant;
   return has_clock || time_of_day(date.as_date()) != 0 ? kTime : kDay;
 }
 
@@ -68,7 +69,8 @@ class FittingSink : public Sink {
 }  // namespace
 
 bool TypeFit::is_needed(const Field& field) {
-  return field.is_kept_as_text() || field.type == Type::kAny || (field.type == Type::kNumber && field.precision == 0);
+  return field.is_kept_as_text() || field.type == Type::kAny ||
+         (field.type == Type::kNumber && field.precision == 0);
 }
 
 void TypeFit::add(Value cell) {

@@ -7,7 +7,8 @@
 
 namespace weir {
 
-/// Finds the narrowest type that holds every cell of a column without loss: integer, real, date, boolean, else text.
+/// Finds the narrowest type that holds every cell of a column without loss: integer, real, date, boolean, else
+/// text.
 class TypeFit {
  public:
   explicit TypeFit(const Field& field) : reader_(field) {}
@@ -17,8 +18,8 @@ class TypeFit {
 
   void add(Value cell);
   void merge(const TypeFit& other);
-  /// The field with that type as both `type` and `kind`. Its cells must then be passed through CellReader::meaning(),
-  /// or through cell_text() if the type is text.
+  /// The field with that type as both `type` and `kind`. Its cells must then be passed through
+  /// CellReader::meaning(), or through cell_text() if the type is text.
   [[nodiscard]] Field fitted() const;
 
  private:
@@ -27,7 +28,8 @@ class TypeFit {
   unsigned seen_ = 0;
 };
 
-/// A sink that opens `typed` with fitted and distinctly named columns. If a fit is needed, it holds the rows until then.
+/// A sink that opens `typed` with fitted and distinctly named columns. If a fit is needed, it holds the rows until
+/// then.
 [[nodiscard]] std::unique_ptr<Sink> fit_types(Schema schema, const SinkOpener& typed);
 
 /// The same columns, with "_2" and so on added to repeated names.

@@ -36,7 +36,8 @@ ReadSummary scan_in_parallel(const Source& source, const ScanRequest& request, c
   return scan->summary();
 }
 
-ReadSummary copy_rows(const Source& source, const std::vector<std::size_t>& columns, const Resources& resources, Sink& sink) {
+ReadSummary copy_rows(const Source& source, const std::vector<std::size_t>& columns, const Resources& resources,
+                      Sink& sink) {
   return scan_in_parallel(source, {.columns = columns, .stop_at_malformed = true}, resources, std::array{&sink},
                           [&](std::size_t /*thread*/, const Batch& batch, Outbox& outbox) {
                             RowBlock& out = outbox[0];

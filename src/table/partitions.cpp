@@ -15,7 +15,8 @@ void for_each_partition(const Resources& resources, const std::function<void(std
   std::atomic<std::size_t> next = 0;
   run_in_parallel(resources.threads, [&](std::size_t thread) {
     for (std::size_t partition = next++; partition < Partitions::kCount; partition = next++) {
-      if (thread == 0 && resources.progress) resources.progress(static_cast<double>(partition) / Partitions::kCount);
+      if (thread == 0 && resources.progress)
+        resources.progress(static_cast<double>(partition) / Partitions::kCount);
       work(thread, partition);
     }
   });

@@ -12,7 +12,8 @@
 // Packed values: the one form in which rows are held, queued for output, used as keys and spilled.
 //
 // A value is a head byte, then: nothing (booleans, NULL); 8 bytes (integers, reals, dates); or a 4-byte size and
-// text. A head of kShortText + n stands for a text of n bytes, which follow at once. Equal bytes mean equal values.
+// text. A head of kShortText + n stands for a text of n bytes, which follow at once. Equal bytes mean equal
+// values.
 
 namespace weir {
 

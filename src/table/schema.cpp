@@ -32,7 +32,8 @@ std::vector<std::size_t> find_name(const std::vector<std::string>& names, std::s
   const std::string key = name_key(name);
   std::vector<std::size_t> found;
   for (std::size_t i = 0; i < names.size(); ++i) {
-    if (is_ascii(names[i]) ? equals_ignoring_case(trim(names[i]), key) : name_key(names[i]) == key) found.push_back(i);
+    if (is_ascii(names[i]) ? equals_ignoring_case(trim(names[i]), key) : name_key(names[i]) == key)
+      found.push_back(i);
   }
   return found;
 }

@@ -30,10 +30,12 @@ std::vector<std::size_t> Source::all_columns() const {
 
 std::size_t Source::column(std::string_view name, std::string_view role) const {
   const std::vector<std::size_t> found = find_name(names_, name);
-  if (found.empty()) throw Error(fmt::format("{}: {} has no column named `{}`", role, name_, name), help_for_unknown(name));
+  if (found.empty())
+    throw Error(fmt::format("{}: {} has no column named `{}`", role, name_, name), help_for_unknown(name));
   if (found.size() > 1) {
-    throw Error(fmt::format("{}: `{}` fits columns {} and {} of {}", role, name, found[0] + 1, found[1] + 1, name_),
-                "give each column its own name");
+    throw Error(
+        fmt::format("{}: `{}` fits columns {} and {} of {}", role, name, found[0] + 1, found[1] + 1, name_),
+        "give each column its own name");
   }
   return found.front();
 }
@@ -91,7 +93,8 @@ DateOrder Source::find_date_order(std::size_t column) const {
       const Value cell = batch->columns[column][row];
       if (cell.tag != Tag::kText) continue;
       const DateReadings readings = read_date_spelling(cell.as_text());
-      if (readings.month_first.has_value() != readings.day_first.has_value()) ++(readings.month_first ? month_first : day_first);
+      if (readings.month_first.has_value() != readings.day_first.has_value())
+        ++(readings.month_first ? month_first : day_first);
     }
   }
   if (month_first == day_first) return DateOrder::kOpen;

@@ -87,9 +87,11 @@ class Source {
   [[nodiscard]] const std::string& name() const { return name_; }
   [[nodiscard]] const std::vector<std::string>& column_names() const { return names_; }
   [[nodiscard]] std::vector<std::size_t> all_columns() const;
-  /// The one column that `name` fits. `role` says who asks, such as "--key", for the Error if there is no such one.
+  /// The one column that `name` fits. `role` says who asks, such as "--key", for the Error if there is no such
+  /// one.
   [[nodiscard]] std::size_t column(std::string_view name, std::string_view role) const;
-  [[nodiscard]] std::vector<std::size_t> columns(const std::vector<std::string>& names, std::string_view role) const;
+  [[nodiscard]] std::vector<std::size_t> columns(const std::vector<std::string>& names,
+                                                 std::string_view role) const;
   /// What to tell a user who named a column that is not here.
   [[nodiscard]] std::string help_for_unknown(std::string_view name) const;
 
@@ -97,7 +99,8 @@ class Source {
   [[nodiscard]] virtual const Field& field(std::size_t column) const { return schema_[column]; }
   [[nodiscard]] Schema fields(const std::vector<std::size_t>& columns) const;
 
-  [[nodiscard]] virtual std::unique_ptr<Scan> scan(const ScanRequest& request, const Resources& resources) const = 0;
+  [[nodiscard]] virtual std::unique_ptr<Scan> scan(const ScanRequest& request,
+                                                   const Resources& resources) const = 0;
 
   /// The number of rows, if that is known without a scan.
   [[nodiscard]] virtual std::optional<std::uint64_t> known_rows() const { return std::nullopt; }

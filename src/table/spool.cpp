@@ -51,7 +51,9 @@ class Spool::SpoolScan : public CountedScan {
   std::size_t batch_rows_;
 };
 
-Spool::Spool(std::string name, Schema schema) : Source(std::move(name)), store_(kSpoolMemory) { set_schema(std::move(schema)); }
+Spool::Spool(std::string name, Schema schema) : Source(std::move(name)), store_(kSpoolMemory) {
+  set_schema(std::move(schema));
+}
 
 void Spool::append(const RowBlock& block) {
   if (block.rows == 0) return;

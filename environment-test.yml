@@ -1,0 +1,10 @@
+# What the tests in tests/ need, for `make test`.
+name: weir-test
+channels:
+  - conda-forge
+  - nodefaults
+dependencies:
+  - python=3.12
+  - pytest
+  - pytest-xdist
+  - pyarrow=25
