@@ -1,0 +1,54 @@
+"""The `weir` fixture: the program named by $WEIR, run in a folder of the test's own."""
+
+import json
+import os
+import subprocess
+from pathlib import Path
+
+import pytest
+
+PROGRAM = Path(os.environ.get("WEIR", Path(__file__).parent.parent / "build/weir")).resolve()
+
+
+class Weir:
+    def __init__(self, folder):
+        self.folder = folder
+
+    def inside(self, name):
+        """The same program in a new, empty subfolder."""
+        (self.folder / name).mkdir()
+        return Weir(self.folder / name)
+
+    def write(self, name, content):
+        """Writes bytes, or text as UTF-8, with no change to line ends."""
+        path = self.folder / name
+        path.parent.mkdir(parents=True, exist_ok=True)
+        path.write_bytes(content.encode() if isinstance(content, str) else content)
+
+    def read(self, name):
+        return (self.folder / name).read_bytes().decode()
+
+    def files(self):
+        """The bytes of every file in the folder, hidden ones too, by relative path."""
+        paths = (path for path in self.folder.rglob("*") if path.is_file())
+        return {str(path.relative_to(self.folder)): path.read_bytes() for path in paths}
+
+    def run(self, *arguments, status=0, stdin=b"", env=None):
+        """Gives the finished process, with text outputs. `status` is the exit status to expect, or several."""
+        command = [PROGRAM, *map(str, arguments)]
+        done = subprocess.run(
+            command, cwd=self.folder, input=stdin, env=os.environ | (env or {}), capture_output=True, timeout=120
+        )
+        done.stdout, done.stderr = done.stdout.decode(), done.stderr.decode()
+        expected = (status,) if isinstance(status, int) else status
+        assert done.returncode in expected, f"{arguments} exited {done.returncode}\n{done.stdout}{done.stderr}"
+        return done
+
+    def json(self, *arguments, **options):
+        return json.loads(self.run(*arguments, "--json", **options).stdout)
+
+
+@pytest.fixture
+def weir(tmp_path):
+    assert PROGRAM.is_file(), f"{PROGRAM} does not exist: run `make build`, or set WEIR"
+    return Weir(tmp_path)
