@@ -1,0 +1,115 @@
+"""Hostile, damaged and very large input: the right rows or a clear refusal."""
+
+import csv
+from random import Random
+
+import pytest
+from random_tables import SCHEMA, as_parquet, csv_records, csv_text, random_rows
+
+PIECES = ['"', '""', ",", ";", "\t", "\n", "\r\n", "\r", " ", "a", "é", "😀", "\\", "'", '","', "\n7,x,y\n"]
+EVERY_COLUMN = [word for name in SCHEMA.names for word in ("--expect", f"len({name}) < 5")]
+
+
+@pytest.mark.parametrize("seed", range(12))
+def test_hostile_quoting_survives_a_round_trip(weir, seed):
+    random = Random(seed)
+    records = [["id", "a", "b"]]
+    records += [
+        [str(number), *("".join(random.choices(PIECES, k=random.randrange(6))) for _ in "ab")] for number in range(300)
+    ]
+    dialect = {
+        "delimiter": random.choice(",;\t|"),
+        "lineterminator": random.choice(["\n", "\r\n"]),
+        "quoting": random.choice([csv.QUOTE_MINIMAL, csv.QUOTE_ALL]),
+    }
+    weir.write("t.csv", csv_text(records, **dialect))
+    for block in (random.randint(16, 64), random.randint(65, 2000), 1 << 20):
+        weir.run("check", "t.csv", "--expect", "id >= 0", "--passed-rows", "out.csv", "--block-bytes", block)
+        assert csv_records(weir.read("out.csv")) == records, block
+
+
+@pytest.mark.parametrize("seed", range(8))
+def test_broken_text_reads_the_same_in_any_blocks(weir, seed):
+    random = Random(seed)
+    lines = [f"{number},x,y\n" for number in range(400)]
+    for position in random.sample(range(20, 390), 40):
+        lines[position] = "".join(random.choices(PIECES, k=4)) + lines[position]
+    weir.write("t.csv", "id,a,b\n" + "".join(lines))
+
+    def read(*settings):
+        report = weir.json("check", "t.csv", "--expect", "true", "--passed-rows", "out.csv", *settings, status=1)
+        return report, weir.read("out.csv")
+
+    whole = read("--threads", 1)
+    for block in (16, random.randint(17, 300)):
+        assert read("--threads", 3, "--block-bytes", block) == whole
+
+
+def check_damaged(weir, data, status):
+    weir.write("t.parquet", data)
+    done = weir.run("check", "t.parquet", *EVERY_COLUMN, "--failed-rows", "out.csv", status=status)
+    if done.returncode == 2:
+        assert "t.parquet" in done.stderr + done.stdout
+        assert list(weir.files()) == ["t.parquet"]
+    else:
+        assert len({len(record) for record in csv_records(weir.read("out.csv"))}) == 1
+        (weir.folder / "out.csv").unlink()
+
+
+def test_truncated_parquet_is_refused(weir):
+    data = as_parquet(random_rows(Random(0), 100), row_group_size=40)
+    for size in (0, 3, 4, 12, len(data) // 2, len(data) - 8, len(data) - 1):
+        check_damaged(weir, data[:size], status=2)
+
+
+@pytest.mark.parametrize("compression", ["none", "snappy", "zstd"])
+@pytest.mark.parametrize("dictionary", [True, False])
+def test_flipped_bytes_never_crash(weir, compression, dictionary):
+    random = Random(f"{compression} {dictionary}")
+    layout = {"compression": compression, "use_dictionary": dictionary, "store_schema": False}
+    data = as_parquet(random_rows(random, 100), row_group_size=60, write_statistics=False, **layout)
+    for _ in range(12):
+        damaged = bytearray(data)
+        for position in random.sample(range(len(data)), 2):
+            damaged[position] ^= random.randint(1, 255)
+        check_damaged(weir, damaged, status=(0, 1, 2))
+
+
+def test_a_page_checksum_is_verified(weir):
+    data = as_parquet(random_rows(Random(0), 100), compression="none", write_page_checksum=True, write_statistics=False)
+    check_damaged(weir, data.replace(b"fig", b"fog", 1), status=2)
+
+
+def test_late_cells_are_not_bent_to_fit_the_sample(weir):
+    weir.write("t.csv", "n,m\n" + "".join(f"{n},1\n" for n in range(1, 50_000)) + "02134,1.5\n")
+    report = weir.json("check", "t.csv", "--expect", "unique(n)", "--expect", "m == 1", status=1)
+    assert [check["failed"] for check in report["checks"]] == [0, 1]
+    weir.run("check", "t.csv", "--expect", "true", "--passed-rows", "p.parquet")
+    report = weir.json("check", "p.parquet", "--fail-when", "left(n, 1) == '0' and m == 1.5", status=1)
+    assert report["checks"][0]["failed"] == 1
+
+
+def test_a_late_invalid_byte_gives_its_line_and_no_output(weir):
+    weir.write("t.csv", b"id,name\n" + b"1,abcdef\n" * 50_000 + b"2,\xe9\n")
+    done = weir.run("check", "t.csv", "--expect", "id > 1", "--violations", "v.csv", "--block-bytes", 4096, status=2)
+    assert "line 50002" in done.stderr.replace(",", "")
+    assert list(weir.files()) == ["t.csv"]
+
+
+def test_a_field_may_be_longer_than_a_block(weir):
+    weir.write("t.csv", 'id,text\n1,"' + "line,\n" * 500_000 + '"\n2,short\n')
+    report = weir.json("check", "t.csv", "--expect", "len(text) == 3000000 or id == 2")
+    assert report["checks"][0]["passed"] == 2
+
+
+def test_a_link_to_the_input_is_not_replaced(weir):
+    weir.write("t.csv", "id\n1\n")
+    (weir.folder / "link.csv").symlink_to("t.csv")
+    weir.run("check", "link.csv", "--expect", "id > 1", "--violations", "t.csv", status=2)
+    assert weir.read("t.csv") == "id\n1\n"
+
+
+@pytest.mark.parametrize("rule", ["(" * 20_000 + "1" + ")" * 20_000, "1" + "+1" * 40_000], ids=["nested", "chained"])
+def test_a_huge_rule_never_overflows_the_stack(weir, rule):
+    weir.write("t.csv", "id\n1\n")
+    weir.run("check", "t.csv", "--expect", f"id <= {rule}", status=(0, 2))
