@@ -1,3 +1,5 @@
+#include <malloc.h>
+
 #include <algorithm>
 #include <csignal>
 #include <iostream>
@@ -43,5 +45,9 @@ int run(int count, char** arguments) {
 // No signal needs a handler: unfinished outputs and temporary files have no names, so they end with the process.
 int main(int count, char** arguments) {
   (void)std::signal(SIGXFSZ, SIG_IGN);  // A limit on file size is then an error like any other full disk.
+  // Pages and blocks of rows come and go by the megabyte; handing each back to the kernel costs more than filling
+  // it.
+  ::mallopt(M_MMAP_THRESHOLD, 16 << 20);
+  ::mallopt(M_TRIM_THRESHOLD, 64 << 20);
   return weir::run(count, arguments);
 }

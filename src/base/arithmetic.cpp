@@ -14,21 +14,17 @@ namespace {
 
 __extension__ using Wide = __int128;
 
-/// The powers of ten that a double holds exactly.
-constexpr auto kPowers = [] {
-  std::array<double, 23> powers{1};
-  for (std::size_t i = 1; i < powers.size(); ++i) powers[i] = powers[i - 1] * 10;
-  return powers;
-}();
-
 /// The largest exact power of ten that keeps `size` below 10^15, or 0 if `size` is not below it.
 double grid_scale(double size) {
   if (!(size < 1e15)) return 0;
   // log10(2) is about 1233 / 4096; the estimate is at most one too high.
   const auto binary_exponent = static_cast<int>(std::bit_cast<std::uint64_t>(size) >> 52) - 1023;
   const auto index = static_cast<std::size_t>(std::clamp(14 - ((binary_exponent * 1233) >> 12), 0, 22));
-  return size * kPowers[index] < 1e15 ? kPowers[index] : kPowers[index - 1];
+  return size * kPowersOfTen[index] < 1e15 ? kPowersOfTen[index] : kPowersOfTen[index - 1];
 }
+
+/// As std::rint() below 2^51, which without SSE4 is a library call.
+double nearest_whole(double x) { return (x + 0x1.8p52) - 0x1.8p52; }
 
 /// Two amounts as whole multiples of 1 / scale, on which double arithmetic is exact.
 struct Grid {
@@ -39,7 +35,7 @@ struct Grid {
   static std::optional<Grid> of(double a, double b) {
     const double scale = grid_scale(std::max(std::abs(a), std::abs(b)));
     if (scale == 0) return std::nullopt;
-    const Grid grid{std::rint(a * scale), std::rint(b * scale), scale};
+    const Grid grid{nearest_whole(a * scale), nearest_whole(b * scale), scale};
     return grid.a / scale == a && grid.b / scale == b ? std::optional(grid) : std::nullopt;
   }
 };
@@ -48,11 +44,9 @@ struct Grid {
 double snap(double x) {
   const double scale = grid_scale(std::abs(x));
   if (scale == 0) return x;
-  const double snapped = std::rint(x * scale) / scale;
+  const double snapped = nearest_whole(x * scale) / scale;
   return std::abs(snapped - x) <= std::abs(x) * 0x1p-51 ? snapped : x;
 }
-
-Value real_or_null(double x) { return std::isfinite(x) ? Value::real(x) : Value{}; }
 
 /// units × 10^exponent, for numbers too long for a double.
 struct Fixed {
@@ -167,8 +161,8 @@ Value round_number(Value number, std::int64_t places, Rounding rounding, Arena& 
   if (number.tag == Tag::kReal) {
     const double x = number.as_real();
     if (std::isinf(x)) return number;
-    if (places >= 0 && places < std::ssize(kPowers)) {
-      const double scale = kPowers[static_cast<std::size_t>(places)];
+    if (places >= 0 && places < std::ssize(kPowersOfTen)) {
+      const double scale = kPowersOfTen[static_cast<std::size_t>(places)];
       const double scaled = places == 0 ? x : multiply_reals(x, scale);
       if (std::abs(scaled) < 1e14) {
         if (rounding == Rounding::kHalfAwayFromZero) return Value::real(std::round(scaled) / scale);

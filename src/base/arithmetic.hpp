@@ -1,9 +1,10 @@
 #pragma once
 
+#include <cmath>
 #include <cstdint>
 
 #include "base/arena.hpp"
-#include "base/value.hpp"
+#include "base/number.hpp"
 
 // Arithmetic that gives the decimal answer on amounts of up to 15 significant digits: 0.1 + 0.2 is 0.3.
 // Sums and differences of longer decimals are exact up to 37 digits. Operands are numbers. A result that does not
@@ -20,18 +21,22 @@ namespace weir {
 [[nodiscard]] Value divide(Value a, Value b);
 [[nodiscard]] Value remainder_mixed(Value a, Value b, Arena& arena);
 
+[[nodiscard]] inline Value real_or_null(double x) { return std::isfinite(x) ? Value::real(x) : Value{}; }
+[[nodiscard]] inline bool both_fit_doubles(Value a, Value b) { return fits_double(a) && fits_double(b); }
 [[nodiscard]] inline bool both_integers(Value a, Value b) {
   return a.tag == Tag::kInteger && b.tag == Tag::kInteger;
 }
 
 [[nodiscard]] inline Value add(Value a, Value b, Arena& arena) {
-  if (!both_integers(a, b)) return add_mixed(a, b, arena);
+  if (!both_integers(a, b))
+    return both_fit_doubles(a, b) ? real_or_null(add_reals(to_double(a), to_double(b))) : add_mixed(a, b, arena);
   std::int64_t sum = 0;
   return __builtin_add_overflow(a.as_integer(), b.as_integer(), &sum) ? Value{} : Value::integer(sum);
 }
 
 [[nodiscard]] inline Value subtract(Value a, Value b, Arena& arena) {
   if (!both_integers(a, b)) {
+    if (both_fit_doubles(a, b)) return real_or_null(add_reals(to_double(a), -to_double(b)));
     const Value opposite = negate(b, arena);
     return opposite.is_null() ? opposite : add_mixed(a, opposite, arena);
   }
@@ -41,7 +46,9 @@ namespace weir {
 }
 
 [[nodiscard]] inline Value multiply(Value a, Value b, Arena& arena) {
-  if (!both_integers(a, b)) return multiply_mixed(a, b, arena);
+  if (!both_integers(a, b))
+    return both_fit_doubles(a, b) ? real_or_null(multiply_reals(to_double(a), to_double(b)))
+                                  : multiply_mixed(a, b, arena);
   std::int64_t product = 0;
   return __builtin_mul_overflow(a.as_integer(), b.as_integer(), &product) ? Value{} : Value::integer(product);
 }

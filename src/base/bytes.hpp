@@ -38,6 +38,15 @@ inline char* copy_bytes(char* to, std::string_view from) {
   return byte(0) | (byte(size / 2) << 8) | (byte(size - 1) << 16);
 }
 
+/// A text of 1 to 8 bytes in the high bytes of a little-endian word, with zeros below.
+[[nodiscard]] inline std::uint64_t right_aligned_word(std::string_view text) {
+  const std::size_t size = text.size();
+  const std::uint64_t word = short_word(text);
+  const std::size_t padding = 8 * (8 - size);
+  if (size >= 4) return ((word & 0xFFFFFFFF) << padding) | (word & 0xFFFFFFFF00000000);
+  return (word & ((std::uint64_t{1} << (8 * size)) - 1)) << padding;
+}
+
 [[nodiscard]] inline bool same_bytes(std::string_view a, std::string_view b) {
   if (a.size() != b.size()) return false;
   if (a.size() <= 8) return short_word(a) == short_word(b);

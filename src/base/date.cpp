@@ -89,11 +89,21 @@ Civil Civil::of(std::int64_t date) {
 }
 
 std::optional<std::int64_t> Civil::date() const {
-  if (year < 1 || year > 9999 || month > 12 || day > 31 || hour > 23 || minute > 59 || second > 59)
+  // Tables and no branches: the dates of a column come in no order that a processor could predict.
+  static constexpr std::array<int, 13> kDaysBefore = {0, 31, 59, 90, 120, 151, 181, 212, 243, 273, 304, 334, 365};
+  if (year < 1 || year > 9999 || month < 1 || month > 12 || hour > 23 || minute > 59 || second > 59)
     return std::nullopt;
-  const auto calendar_day = std::chrono::year(year) / month / day;
-  if (!calendar_day.ok()) return std::nullopt;
-  const std::int64_t days = std::chrono::sys_days(calendar_day).time_since_epoch().count();
+  const auto leap_years_to = [](int last) {
+    const auto n = static_cast<unsigned>(last);
+    return static_cast<int>((n / 4) - (n / 100) + (n / 400));
+  };
+  const int leap_day = leap_years_to(year) - leap_years_to(year - 1);
+  const auto days_before = [&](int months) {
+    return kDaysBefore[static_cast<std::size_t>(months)] + (leap_day & static_cast<int>(months >= 2));
+  };
+  if (day < 1 || day > days_before(month) - days_before(month - 1)) return std::nullopt;
+  const std::int64_t days = (kFirstDate / kMicrosPerDay) + (365 * (year - 1)) + leap_years_to(year - 1) +
+                            days_before(month - 1) + day - 1;
   return (days * kMicrosPerDay) + (((hour * 3600) + (minute * 60) + second) * kMicrosPerSecond) + micro;
 }
 

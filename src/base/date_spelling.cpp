@@ -183,21 +183,31 @@ class DateScanner {
 
 }  // namespace
 
-std::optional<std::int64_t> parse_iso_day(std::string_view text) {
-  if (text.size() != 10 || text[4] != '-' || text[7] != '-') return std::nullopt;
-  // The eight digits in one word, then neighbours joined into the numbers 0 to 99.
-  const std::uint64_t digits =
-      (load<std::uint32_t>(text.data()) | (std::uint64_t{load<std::uint16_t>(text.data() + 5)} << 32) |
-       (std::uint64_t{load<std::uint16_t>(text.data() + 8)} << 48)) ^
-      0x3030303030303030;
-  if (((digits | (digits + 0x0606060606060606)) & 0xF0F0F0F0F0F0F0F0) != 0) return std::nullopt;
-  const std::uint64_t pairs = (digits * 10) + (digits >> 8);
-  const auto pair = [pairs](int index) { return static_cast<int>((pairs >> (16 * index)) & 0xFF); };
-  return Civil{(pair(0) * 100) + pair(1), pair(2), pair(3)}.date();
+std::optional<std::int64_t> parse_iso_date(std::string_view text) {
+  const bool has_time =
+      text.size() == 19 && (text[10] == ' ' || text[10] == 'T') && text[13] == ':' && text[16] == ':';
+  if ((text.size() != 10 && !has_time) || text[4] != '-' || text[7] != '-') return std::nullopt;
+  std::uint64_t not_digits = 0;
+  // Four pairs of digits in one word, then each pair joined into a number from 0 to 99.
+  const auto pairs_at = [&](auto... at) {
+    std::uint64_t digits = 0;
+    ((digits = (digits << 16) | (load<std::uint16_t>(text.data() + at) ^ 0x3030U)), ...);
+    not_digits |= (digits | (digits + 0x0606060606060606)) & 0xF0F0F0F0F0F0F0F0;
+    return (digits * 10) + (digits >> 8);
+  };
+  const std::uint64_t day = pairs_at(8, 5, 2, 0);
+  const std::uint64_t time = has_time ? pairs_at(17, 14, 11) : 0;
+  if (not_digits != 0) return std::nullopt;
+  const auto pair = [](std::uint64_t pairs, int index) {
+    return static_cast<int>((pairs >> (16 * index)) & 0xFF);
+  };
+  return Civil{
+      (pair(day, 0) * 100) + pair(day, 1), pair(day, 2), pair(day, 3), pair(time, 0), pair(time, 1), pair(time, 2)}
+      .date();
 }
 
 DateReadings read_date_spelling(std::string_view text) {
-  if (const auto date = parse_iso_day(text)) return {date, date};
+  if (const auto date = parse_iso_date(text)) return {date, date};
   return DateScanner(trim(text)).read();
 }
 

@@ -23,7 +23,8 @@ struct DateReadings {
 /// `05MAR2021` and `YYYYMMDD`; then an optional time with fraction, AM or PM, and `Z` or an offset.
 [[nodiscard]] DateReadings read_date_spelling(std::string_view text);
 
-/// The date of exactly `YYYY-MM-DD`: the commonest spelling, read without the general machinery.
-[[nodiscard]] std::optional<std::int64_t> parse_iso_day(std::string_view text);
+/// The date of exactly `YYYY-MM-DD`, perhaps with ` hh:mm:ss` or `Thh:mm:ss`: the commonest spellings, read
+/// without the general machinery.
+[[nodiscard]] std::optional<std::int64_t> parse_iso_date(std::string_view text);
 
 }  // namespace weir

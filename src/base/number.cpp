@@ -98,8 +98,6 @@ std::optional<std::int64_t> read_integer(std::string_view text) {
 
 bool is_infinite(Value number) { return number.tag == Tag::kReal && std::isinf(number.as_real()); }
 
-}  // namespace
-
 Value parse_unusual_number(std::string_view text) {
   text = trim(text);
   const std::optional<Spelling> parts = Spelling::of(text);
@@ -114,6 +112,31 @@ Value parse_unusual_number(std::string_view text) {
   const Value decimal = Value::with_text(Tag::kDecimal, text);
   const auto whole = significant.exponent >= 0 ? truncate_number(decimal) : std::nullopt;
   return whole ? Value::integer(*whole) : decimal;
+}
+
+}  // namespace
+
+Value parse_long_number(std::string_view text) {
+  constexpr std::size_t kExactDigits = 15;
+
+  if (text.empty() || text.size() > kExactDigits) return parse_unusual_number(text);
+  const bool negative = text[0] == '-';
+  const std::size_t first = negative ? 1 : 0;
+  std::size_t point = 0;
+  std::int64_t digits = 0;
+  for (std::size_t at = first; at < text.size(); ++at) {
+    if (is_digit(text[at])) {
+      digits = (digits * 10) + (text[at] - '0');
+    } else if (text[at] == '.' && point == 0 && at > first) {
+      point = at;
+    } else {
+      return parse_unusual_number(text);
+    }
+  }
+  if (first == text.size()) return {};
+  if (negative) digits = -digits;
+  if (point == 0) return Value::integer(digits);
+  return Value::real(static_cast<double>(digits) / kPowersOfTen[text.size() - point - 1]);
 }
 
 double decimal_to_double(std::string_view text) {

@@ -1,11 +1,13 @@
 #pragma once
 
+#include <array>
 #include <compare>
 #include <cstdint>
 #include <optional>
 #include <string>
 #include <string_view>
 
+#include "base/bytes.hpp"
 #include "base/value.hpp"
 
 // Reading, printing and comparing numbers without blurring them. A "number" is a Value whose tag is_number().
@@ -15,33 +17,36 @@ namespace weir {
 /// Every integer up to this size is exact as a double.
 inline constexpr std::int64_t kExactIntegers = std::int64_t{1} << 53;
 
-[[nodiscard]] Value parse_unusual_number(std::string_view text);
+/// The powers of ten that a double holds exactly.
+inline constexpr auto kPowersOfTen = [] {
+  std::array<double, 23> powers{1};
+  for (std::size_t i = 1; i < powers.size(); ++i) powers[i] = powers[i - 1] * 10;
+  return powers;
+}();
+
+[[nodiscard]] Value parse_long_number(std::string_view text);
 
 /// Reads a sign, digits, a point and an exponent, with white space around; NULL for anything else.
 /// A kDecimal result points into `text`.
 [[nodiscard]] inline Value parse_number(std::string_view text) {
-  constexpr std::size_t kExactDigits = 15;
-  static constexpr double kScale[] = {1,   1e1, 1e2,  1e3,  1e4,  1e5,  1e6, 1e7,
-                                      1e8, 1e9, 1e10, 1e11, 1e12, 1e13, 1e14};
-  if (text.empty() || text.size() > kExactDigits) return parse_unusual_number(text);
-  const bool negative = text[0] == '-';
-  const std::size_t first = negative ? 1 : 0;
-  std::size_t point = 0;
-  std::int64_t digits = 0;
-  for (std::size_t at = first; at < text.size(); ++at) {
-    const auto digit = static_cast<unsigned char>(text[at] - '0');
-    if (digit <= 9) {
-      digits = (digits * 10) + digit;
-    } else if (text[at] == '.' && point == 0 && at > first) {
-      point = at;
-    } else {
-      return parse_unusual_number(text);
-    }
-  }
-  if (first == text.size()) return {};
-  if (negative) digits = -digits;
-  if (point == 0) return Value::integer(digits);
-  return Value::real(static_cast<double>(digits) / kScale[text.size() - point - 1]);
+  // Up to 8 digits and a point are read as one word, without a loop whose length could not be predicted.
+
+  if (text.empty() || text.size() > 8) return parse_long_number(text);
+  const std::size_t padding = 8 * (8 - text.size());
+  std::uint64_t digits = right_aligned_word(text) ^ (std::uint64_t{0x3030303030303030} << padding);
+  const std::uint64_t others = (digits | (digits + 0x7676767676767676)) & 0x8080808080808080;
+  const auto whole = [&digits] {
+    digits = ((digits * 10) + (digits >> 8)) & 0x00FF00FF00FF00FF;
+    digits = ((digits * 100) + (digits >> 16)) & 0x0000FFFF0000FFFF;
+    return static_cast<std::int64_t>(((digits * 10'000) + (digits >> 32)) & 0xFFFFFFFF);
+  };
+  if (others == 0) return Value::integer(whole());
+  const int point = std::countr_zero(others) - 7;
+  if ((others & (others - 1)) != 0 || ((digits >> point) & 0xFF) != ('.' ^ '0') || text.size() == 1)
+    return parse_long_number(text);
+  const std::uint64_t before_point = (std::uint64_t{1} << point) - 1;
+  digits = ((digits & before_point) << 8) | (digits & (~before_point << 8));
+  return Value::real(static_cast<double>(whole()) / kPowersOfTen[static_cast<std::size_t>(7 - (point / 8))]);
 }
 
 [[nodiscard]] double decimal_to_double(std::string_view text);

@@ -57,6 +57,11 @@ std::string_view change_case(std::string_view text, Arena& arena, utf8proc_int32
   char* const start = arena.allocate(text.size() * 2);
   char* out = start;
   while (!text.empty()) {
+    if (const char c = text.front(); static_cast<signed char>(c) >= 0) {
+      *out++ = static_cast<char>(flip_letters<kFirst>(static_cast<std::uint8_t>(c)));
+      text.remove_prefix(1);
+      continue;
+    }
     const auto changed = change(static_cast<utf8proc_int32_t>(pop_character(text)));
     out += utf8proc_encode_char(changed, reinterpret_cast<utf8proc_uint8_t*>(out));
   }

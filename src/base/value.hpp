@@ -29,7 +29,9 @@ constexpr bool is_number(Tag tag) { return tag >= Tag::kInteger && tag <= Tag::k
 struct Value {
   std::uint64_t bits = 0;
   std::uint32_t size = 0;
-  Tag tag = Tag::kNull;
+  // With padding here, GCC returns a Value through memory, and stalls on reading it back.
+  Tag tag : 8 = Tag::kNull;
+  std::uint32_t unused : 24 = 0;
 
   static constexpr Value of(Tag tag) { return {.tag = tag}; }
   static constexpr Value boolean(bool truth) { return {.tag = static_cast<Tag>(truth)}; }

@@ -14,7 +14,7 @@ class HelpFormatter : public CLI::Formatter {
   HelpFormatter() {
     column_width(32);
     right_column_width(78);
-    long_option_alignment_ratio(0.F);
+    long_option_alignment_ratio(2.F / 32);
     enable_footer_formatting(false);
   }
 
@@ -26,6 +26,8 @@ class HelpFormatter : public CLI::Formatter {
 void add_option(CLI::App& app, const Option& option) {
   const auto take = [option](const std::string& text) {
     try {
+      // An unset variable in a script gives this, and must not pass for leaving the option out.
+      if (text.empty() && !option.value.empty() && option.value != "TEXT") throw Error("the value is empty");
       option.take(text);
     } catch (const Error& error) {
       throw Error(fmt::format("{}: {}", option.name, error.what()), error.help());

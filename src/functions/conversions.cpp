@@ -46,6 +46,9 @@ class Conversion {
       const Value date = cells.date(cell.as_text(), arena);
       return kTo == Type::kDate ? date : convert(date, kTo, arena);
     }
+    if (kTo == Type::kBoolean && kind == Type::kBoolean) {
+      if (const Value truth = parse_boolean(cell.as_text()); !truth.is_null()) return truth;
+    }
     if (kind == Type::kBoolean || (kTo == Type::kBoolean && !is_numeric(kind))) {
       return convert(convert(cell, Type::kBoolean, arena), kTo, arena);
     }
@@ -94,8 +97,11 @@ void add_tests(Family& family) {
               "True for NULL, which an empty cell is and computed empty text is not.",
               {{"isnull(1 / 0)", "true"}, {"isnull('')", "false"}}},
              [](Value value) { return value.is_null(); });
-  family.add({" is empty"},
-             [](Value value) { return value.is_null() || (value.tag == Tag::kText && value.size == 0); });
+  family.add({" is empty"}, [](Raw value) {
+    // Bitwise, so that the loop has no branches.
+    const bool is_empty = (value.tag == Tag::kNull) | ((value.tag == Tag::kText) & (value.size == 0));
+    return Truth{is_fault(value.tag) ? value.tag : static_cast<Tag>(is_empty)};
+  });
   family.add({"isalpha",
               "text",
               "True if there are characters and all are letters. NULL gives false.",

@@ -227,7 +227,7 @@ class Lifted final : public Kernel {
     };
     if ((accepts.template operator()<Parameters>(kI) && ...))
       return invoke(context, get.template operator()<Parameters>(kI)...);
-    const auto fault = std::ranges::find_if(values_, is_fault, &Value::tag);
+    const auto fault = std::ranges::find_if(values_, [](Value value) { return is_fault(value.tag); });
     return fault == values_.end() ? Value{} : *fault;
   }
 

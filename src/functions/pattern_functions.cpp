@@ -4,6 +4,7 @@
 #include "base/text.hpp"
 #include "functions/families.hpp"
 #include "functions/regex.hpp"
+#include "functions/shape_memo.hpp"
 
 namespace weir {
 namespace {
@@ -15,23 +16,31 @@ class RegexTest {
     const std::optional<Value> pattern = site.constants[1];
     is_constant_ = pattern && pattern->tag == Tag::kText;
     if (pattern && is_constant_) regex_.emplace(pattern->as_text(), kExtent);
+    if (pattern && is_constant_ && treats_digits_alike(pattern->as_text())) memo_.emplace();
   }
 
   Typed<Type::kBoolean> operator()(Context& context, Text text, Text pattern) {
-    if (!regex_ || (!is_constant_ && pattern != pattern_)) {
-      try {
-        regex_.emplace(pattern, kExtent);
-      } catch (const Error& error) {
-        return Value::error(context.arena->copy(error.what()));
-      }
-      pattern_ = pattern;
+    if (!is_constant_ && (!regex_ || pattern != pattern_)) {
+      if (const Value failure = compile(pattern, *context.arena); !failure.is_null()) return failure;
     }
-    const Regex::Outcome outcome = regex_->search(text);
+    const auto search = [&] { return regex_->search(text); };
+    const Regex::Outcome outcome = memo_ ? memo_->answer(text, search) : search();
     return outcome == Regex::Outcome::kGaveUp ? Value::error(Regex::kGaveUpMessage)
                                               : Value::boolean(outcome == Regex::Outcome::kMatch);
   }
 
  private:
+  [[gnu::noinline]] Value compile(Text pattern, Arena& arena) {
+    try {
+      regex_.emplace(pattern, kExtent);
+    } catch (const Error& error) {
+      return Value::error(arena.copy(error.what()));
+    }
+    pattern_ = pattern;
+    return {};
+  }
+
+  std::optional<ShapeMemo<Regex::Outcome>> memo_;
   std::optional<Regex> regex_;
   std::string pattern_;
   bool is_constant_;

@@ -19,17 +19,21 @@ PCRE2_SPTR bytes_of(std::string_view text) {
   return reinterpret_cast<PCRE2_SPTR>(text.empty() ? "" : text.data());
 }
 
-/// The limits of every search on this thread.
-pcre2_match_context* limits() {
+using MatchContext = Owned<pcre2_match_context, pcre2_match_context_free>;
+
+/// Without a `stack`, a search has 32 KiB of the thread's own.
+MatchContext limits(pcre2_jit_stack* stack) {
   constexpr std::uint32_t kMostSteps = 1'000'000;
+  MatchContext context(pcre2_match_context_create(nullptr));
+  pcre2_set_match_limit(context.get(), kMostSteps);
+  pcre2_jit_stack_assign(context.get(), nullptr, stack);
+  return context;
+}
+
+pcre2_match_context* roomy_limits() {
   thread_local const Owned<pcre2_jit_stack, pcre2_jit_stack_free> stack(
       pcre2_jit_stack_create(32 << 10, 64 << 20, nullptr));
-  thread_local const Owned<pcre2_match_context, pcre2_match_context_free> context([] {
-    pcre2_match_context* const created = pcre2_match_context_create(nullptr);
-    pcre2_set_match_limit(created, kMostSteps);
-    pcre2_jit_stack_assign(created, nullptr, stack.get());
-    return created;
-  }());
+  thread_local const MatchContext context = limits(stack.get());
   return context.get();
 }
 
@@ -46,6 +50,7 @@ struct Regex::Compiled {
 
   pcre2_code* code = nullptr;
   pcre2_match_data* match = nullptr;
+  MatchContext context = limits(nullptr);
   bool is_native = false;
   int groups_set = 0;
 };
@@ -76,8 +81,12 @@ Regex::~Regex() = default;
 
 Regex::Outcome Regex::search(std::string_view text, std::size_t from) {
   Compiled& compiled = *compiled_;
-  compiled.groups_set = (compiled.is_native ? pcre2_jit_match : pcre2_match)(
-      compiled.code, bytes_of(text), text.size(), from, PCRE2_NO_UTF_CHECK, compiled.match, limits());
+  const auto match = [&](pcre2_match_context* context) {
+    return (compiled.is_native ? pcre2_jit_match : pcre2_match)(compiled.code, bytes_of(text), text.size(), from,
+                                                                PCRE2_NO_UTF_CHECK, compiled.match, context);
+  };
+  compiled.groups_set = match(compiled.context.get());
+  if (compiled.groups_set == PCRE2_ERROR_JIT_STACKLIMIT) compiled.groups_set = match(roomy_limits());
   if (compiled.groups_set > 0) return Outcome::kMatch;
   return compiled.groups_set == PCRE2_ERROR_NOMATCH ? Outcome::kNoMatch : Outcome::kGaveUp;
 }

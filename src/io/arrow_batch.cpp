@@ -45,7 +45,7 @@ Decimal to_decimal(Value number, int scale) {
 class ColumnBuilder {
  public:
   ColumnBuilder(const Field& field, std::int64_t rows)
-      : reader_(field), builder_(require(arrow::MakeBuilder(arrow_type(field)))) {
+      : reader_(field), builder_(require(arrow::MakeBuilder(arrow_type(field), arrow::system_memory_pool()))) {
     require(builder_->Reserve(rows));
   }
 

@@ -67,9 +67,10 @@ void append_json_list(std::string& out, const List& list, std::int64_t at, Arena
 }
 
 Value read_one(const arrow::Array& array, std::int64_t at, Arena& arena) {
+  Tag tag{};
   Value value;
-  read_array(array, at, 1, {&value.tag, &value.bits, &value.size}, arena);
-  return value;
+  read_array(array, at, 1, {&tag, &value.bits, &value.size}, arena);
+  return {value.bits, value.size, tag};
 }
 
 void append_json_object(std::string& out, const arrow::Array& array, std::int64_t at, Arena& arena) {

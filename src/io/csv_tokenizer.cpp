@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <bit>
+#include <cstring>
 
 #ifdef __SSE2__
 #include <emmintrin.h>
@@ -142,6 +143,8 @@ CsvRecord CsvTokenizer::next(std::span<FieldSpan> fields) {
       start = at + 1;
       continue;
     }
+    // People type a space after a separator even where they mostly do not.
+    if (text[at] == '"' && at != start && start != position_ && only_spaces(start, at)) start = at;
     if (text[at] != '"' || at != start) {
       if (text[at] == '"') at = next_separator();
       add(start, at);
@@ -173,12 +176,10 @@ CsvRecord CsvTokenizer::next(std::span<FieldSpan> fields) {
 
 void undouble_quotes(char* window, FieldSpan& field) {
   char* const text = window + field.begin;
-  std::uint32_t size = 0;
-  for (std::uint32_t at = 0; at < field.size; ++at) {
-    text[size++] = text[at];
-    if (text[at] == '"') ++at;
-  }
-  field.size = size;
+  const char* const end = text + field.size;
+  char* out = static_cast<char*>(std::memchr(text, '"', field.size));
+  for (const char* in = out; in < end; in += *in == '"' ? 2 : 1) *out++ = *in;
+  field.size = static_cast<std::uint32_t>(out - text);
 }
 
 }  // namespace weir

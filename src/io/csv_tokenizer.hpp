@@ -61,8 +61,9 @@ struct CsvRecord {
   std::size_t lines = 1;
 };
 
-/// Splits a window into records. Lines end in LF, CRLF or CR. A quote is special only at the start of a field; if
-/// text follows its closing quote on the same line, as in `"5" pipe`, the field is taken as it stands.
+/// Splits a window into records. Lines end in LF, CRLF or CR. A quote is special only at the start of a field,
+/// spaces aside; if text follows its closing quote on the same line, as in `"5" pipe`, the field is taken as it
+/// stands.
 class CsvTokenizer {
  public:
   /// `start` must be the start of a record.

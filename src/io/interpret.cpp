@@ -77,7 +77,9 @@ class MarkingScan : public Scan {
       if (field.is_kept_as_text()) {
         for (std::size_t row = 0; row < count; ++row) {
           const std::string_view text = cells[row].as_text();
-          if (!text.empty() && !is_digit(text.back()) && is_missing_marker(text)) cells.tags[row] = Tag::kNull;
+          // No marker ends as a number, `true` or `false` does. An empty cell is NULL already.
+          const char last = *(text.empty() ? "0" : &text.back());
+          if (!(is_digit(last) | (last == 'e')) && is_missing_marker(text)) cells.tags[row] = Tag::kNull;
         }
       }
       for (std::size_t row = 0; row < count && !scan_->markers_->empty(); ++row) {

@@ -1,5 +1,6 @@
 #include "io/parquet_column.hpp"
 
+#include <arrow/memory_pool.h>
 #include <parquet/metadata.h>
 #include <parquet/schema.h>
 
@@ -45,7 +46,7 @@ class PageDecoder final : public ColumnDecoder {
   PageDecoder(std::unique_ptr<PeekedPages> pages, const parquet::ColumnDescriptor& descriptor, Convert convert)
       : pages_(pages.get()),
         reader_(std::static_pointer_cast<parquet::TypedColumnReader<Physical>>(
-            parquet::ColumnReader::Make(&descriptor, std::move(pages)))),
+            parquet::ColumnReader::Make(&descriptor, std::move(pages), arrow::system_memory_pool()))),
         present_level_(descriptor.max_definition_level()),
         convert_(convert) {}
 

@@ -1,4 +1,5 @@
 #include <arrow/io/memory.h>
+#include <arrow/memory_pool.h>
 #include <arrow/record_batch.h>
 #include <parquet/arrow/schema.h>
 #include <parquet/arrow/writer.h>
@@ -22,7 +23,8 @@ std::shared_ptr<parquet::WriterProperties> writer_properties() {
   // A dictionary that outgrows this is not paying for the hashing.
   constexpr std::int64_t kMostDictionaryBytes = 128 << 10;
   return parquet::WriterProperties::Builder()
-      .compression(parquet::Compression::SNAPPY)
+      .memory_pool(arrow::system_memory_pool())
+      ->compression(parquet::Compression::SNAPPY)
       ->dictionary_pagesize_limit(kMostDictionaryBytes)
       ->max_row_group_length(INT64_MAX)
       ->enable_store_decimal_as_integer()
@@ -45,9 +47,9 @@ class ParquetEncoder : public Encoder {
 
   [[nodiscard]] std::string encode(std::span<const RowBlock> group) const override {
     const std::shared_ptr<arrow::RecordBatch> batch = arrow_batch(schema_, group);
-    const auto memory = require(arrow::io::BufferOutputStream::Create(1 << 20));
+    const auto memory = require(arrow::io::BufferOutputStream::Create(1 << 20, arrow::system_memory_pool()));
     const auto writer = require(
-        parquet::arrow::FileWriter::Open(*batch->schema(), arrow::default_memory_pool(), memory, properties_));
+        parquet::arrow::FileWriter::Open(*batch->schema(), arrow::system_memory_pool(), memory, properties_));
     require(writer->NewRowGroup());
     for (const auto& column : batch->columns()) require(writer->WriteColumnChunk(*column));
     require(writer->Close());

@@ -2,6 +2,7 @@
 
 #include <arrow/buffer.h>
 #include <arrow/io/file.h>
+#include <arrow/memory_pool.h>
 #include <parquet/metadata.h>
 
 #include <algorithm>
@@ -16,7 +17,10 @@ namespace {
 class ChunkStream : public arrow::io::InputStream {
  public:
   ChunkStream(arrow::io::RandomAccessFile& file, std::int64_t begin, std::int64_t end)
-      : file_(&file), position_(begin), end_(end), buffer_(require(arrow::AllocateResizableBuffer(0))) {}
+      : file_(&file),
+        position_(begin),
+        end_(end),
+        buffer_(require(arrow::AllocateResizableBuffer(0, arrow::system_memory_pool()))) {}
 
   arrow::Result<std::string_view> Peek(std::int64_t count) override {
     // A remote file costs a round trip for each read.
@@ -75,7 +79,8 @@ PeekedPages::PeekedPages(arrow::io::RandomAccessFile& file, const parquet::FileM
     throw ArrowFailure("a column lies outside the file");
   if (chunk->crypto_metadata() != nullptr) throw ArrowFailure("it is encrypted");
 
-  parquet::ReaderProperties properties;
+  // Arrow's default pool takes huge pages, and clearing them costs a sixth of a short scan.
+  parquet::ReaderProperties properties(arrow::system_memory_pool());
   properties.set_page_checksum_verification(true);
   pages_ = PageReader::Open(
       std::make_shared<ChunkStream>(file, begin, std::min(begin + size + kUncountedHeader, file_size)),
@@ -97,7 +102,8 @@ PeekedPages::Peeked PeekedPages::peek(std::size_t& rows_to_skip) {
       // The next page will be decompressed over it.
       const auto& dictionary = static_cast<const parquet::DictionaryPage&>(*page);
       waiting_.push_back(std::make_shared<parquet::DictionaryPage>(
-          require(page->buffer()->CopySlice(0, page->size())), dictionary.num_values(), dictionary.encoding()));
+          require(page->buffer()->CopySlice(0, page->size(), arrow::system_memory_pool())),
+          dictionary.num_values(), dictionary.encoding()));
       continue;
     }
     waiting_.push_back(page);

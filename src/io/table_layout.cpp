@@ -144,6 +144,8 @@ TableLayout find_layout(std::span<const TextRow> rows, const ReadOptions& option
   const bool has_header = options.has_header.value_or(true);
   const auto first = static_cast<std::size_t>(std::ranges::find_if_not(rows, is_blank_row) - rows.begin());
   const std::size_t header = options.skip_rows || !has_header ? first : find_header(rows);
+  if (header == rows.size() && options.skip_rows > 0)
+    throw Error(fmt::format("--skip-rows leaves nothing of {}", table));
   if (header == rows.size()) throw Error(fmt::format("{} is empty: it has no header and no rows", table));
 
   TableLayout layout{.first_data_row =

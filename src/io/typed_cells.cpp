@@ -14,30 +14,24 @@ namespace {
 
 constexpr std::string_view kHexPrefix = "\\x";
 
-Value long_decimal_cell(const arrow::Decimal256& units, int scale, Arena& arena) {
+Value widest_decimal_cell(const arrow::Decimal256& units, int scale, Arena& arena) {
   const std::string text = fmt::format("{}e{}", units.ToIntegerString(), -scale);
   return arena.keep(parse_number(Digits::of(Value::with_text(Tag::kDecimal, text)).text()));
 }
 
 }  // namespace
 
-Value decimal_cell(std::int64_t units, int scale, Arena& arena) {
-  static constexpr std::array<double, 16> kScales = {1,   1e1, 1e2,  1e3,  1e4,  1e5,  1e6,  1e7,
-                                                     1e8, 1e9, 1e10, 1e11, 1e12, 1e13, 1e14, 1e15};
-  constexpr std::int64_t kFifteenDigits = 1'000'000'000'000'000;
-  if (scale == 0) return Value::integer(units);
-  if (scale < 0 || scale >= std::ssize(kScales) || units <= -kFifteenDigits || units >= kFifteenDigits)
-    return long_decimal_cell(units, scale, arena);
-  return Value::real(static_cast<double>(units) / kScales[static_cast<std::size_t>(scale)]);
+Value long_decimal_cell(std::int64_t units, int scale, Arena& arena) {
+  return widest_decimal_cell(units, scale, arena);
 }
 
 Value decimal_cell(std::string_view units, int scale, Arena& arena) {
   if (units.empty()) throw ArrowFailure("a decimal has no digits");
   const char sign = static_cast<signed char>(units[0]) < 0 ? '\xFF' : '\0';
-  while (units.size() > 1 && units[0] == sign && (units[1] ^ sign) >= 0) units.remove_prefix(1);
+  while (units.size() > 8 && units[0] == sign && (units[1] ^ sign) >= 0) units.remove_prefix(1);
   if (units.size() > 8) {
     const auto* const bytes = reinterpret_cast<const std::uint8_t*>(units.data());
-    return long_decimal_cell(
+    return widest_decimal_cell(
         require(arrow::Decimal256::FromBigEndian(bytes, static_cast<std::int32_t>(units.size()))), scale, arena);
   }
   std::uint64_t word = sign == 0 ? 0 : UINT64_MAX;

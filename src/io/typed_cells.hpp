@@ -28,8 +28,16 @@ inline Value timestamp_cell(std::int64_t ticks, std::int64_t per_second) {
 
 inline Value day_cell(std::int32_t days) { return timestamp_cell(std::int64_t{days} * 86'400, 1); }
 
+[[nodiscard]] Value long_decimal_cell(std::int64_t units, int scale, Arena& arena);
+
 /// units / 10^scale.
-[[nodiscard]] Value decimal_cell(std::int64_t units, int scale, Arena& arena);
+[[nodiscard]] inline Value decimal_cell(std::int64_t units, int scale, Arena& arena) {
+  constexpr std::int64_t kFifteenDigits = 1'000'000'000'000'000;
+  if (scale == 0) return Value::integer(units);
+  if (scale < 0 || scale > 15 || units <= -kFifteenDigits || units >= kFifteenDigits)
+    return long_decimal_cell(units, scale, arena);
+  return Value::real(static_cast<double>(units) / kPowersOfTen[static_cast<std::size_t>(scale)]);
+}
 /// The same, with the units in big-endian two's complement.
 [[nodiscard]] Value decimal_cell(std::string_view units, int scale, Arena& arena);
 

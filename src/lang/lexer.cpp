@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <array>
 
+#include "base/date_spelling.hpp"
 #include "base/text.hpp"
 
 namespace weir {
@@ -120,6 +121,15 @@ class Lexer {
     const auto is_at = [this](std::size_t at, std::string_view any_of) {
       return at < rest_.size() && any_of.contains(rest_[at]);
     };
+    // As arithmetic, 2024-01-31 would be a day in 1905.
+    const std::string_view run = rest_.substr(0, rest_.find_first_not_of("0123456789-/"));
+    const bool has_year = std::ranges::any_of(
+        split(run, run.contains('/') ? '/' : '-'),
+        [](std::string_view part) { return part.size() == 4 && part >= "1900" && part <= "2100"; });
+    if (has_year && read_date_spelling(run).preferred()) {
+      return take(Kind::kInvalid, run.size(), "this looks like a date, but would be arithmetic",
+                  "put a date between # signs, as in #2024-03-01#");
+    }
     std::size_t size = digits_from(0);
     if (is_at(size, ".")) size = digits_from(size + 1);
     if (is_at(size, "eE")) {

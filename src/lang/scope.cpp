@@ -117,6 +117,7 @@ void Scope::fail_unknown(const syntax::Expr& name) const {
   if (help.empty())
     help = has_variables ? fmt::format("declare it before this line, such as: string {}", quote_name(name.text))
                          : table->help_for_unknown(name.text);
+  if (help.starts_with("the columns")) help += fmt::format("; for text, write {}", quote_text(name.text));
   throw CodeError(
       name.span,
       fmt::format("no {} named `{}`",

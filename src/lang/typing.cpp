@@ -53,6 +53,26 @@ int conversion_cost(const Expr& argument, Type type) {
   return 3;
 }
 
+/// A column against a constant that it can never be compared with would give NULL on every row.
+void refuse_pointless_comparison(std::string_view name, const std::vector<Expr>& arguments) {
+  const auto cell = std::ranges::find(arguments, Expr::Kind::kColumn, &Expr::kind);
+  if (cell == arguments.end() || name == "inlist") return;
+  for (const Expr& other : arguments) {
+    if (other.is_constant() && other.type == Type::kNull && name_key(other.span.text()) == "null") {
+      throw CodeError(other.span, "a comparison with NULL is never true or false",
+                      fmt::format("write {}missing({})", name == "!=" ? "not " : "", cell->span.text()));
+    }
+    const Type type = comparison_type(cell->meaning(), Type::kString);
+    if (name != "==" && name != "!=" && is_text_constant(other) && type != Type::kString && type != Type::kAny &&
+        !constant_converts(other, type)) {
+      throw CodeError(
+          other.span,
+          fmt::format("this is not a {}, as the column {} is", cell->field->kind_name(), cell->span.text()),
+          fmt::format("to compare text, write tostring({})", cell->span.text()));
+    }
+  }
+}
+
 bool takes(const Function& function, std::size_t count) {
   const std::size_t most = function.parameters.size();
   return count + function.info.defaults.size() >= most && (count <= most || function.is_variadic);
@@ -129,6 +149,8 @@ Expr Typer::call(std::string_view name, std::vector<Expr> arguments, const Span&
       return name == "==" ? std::move(test) : call("not", span, std::move(test));
     }
   }
+  if (info.typing == Typing::kEquality || info.typing == Typing::kOrdering)
+    refuse_pointless_comparison(name, arguments);
   if (name == "inlist") return list_test(named.front(), std::move(arguments), span);
   const bool unifies = info.typing >= Typing::kEquality && info.typing <= Typing::kExtreme;
   return unifies ? unified_call(overloads, std::move(arguments), span)

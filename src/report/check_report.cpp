@@ -117,7 +117,7 @@ std::string describe_emptiness(const Tally& tally) {
   if (tally.unknown > 0)
     return "The rule gave NULL for every row, as missing values make it do; --on-missing fail or pass decides such rows.";
   return tally.filtered > 0 ? "The filter left no rows."
-                            : "The table has no rows; pass --allow-empty if that is fine.";
+                            : "The table has no readable rows; pass --allow-empty if that is fine.";
 }
 
 std::string render_terminal(const CheckReport& report, const Terminal& terminal) {

@@ -93,6 +93,8 @@ Value parse_number_with_mark(std::string_view text, DecimalMark mark, Arena& are
 }
 
 Value parse_boolean(std::string_view text) {
+  if (const bool is_true = same_bytes(text, "true"); is_true | same_bytes(text, "false"))
+    return Value::boolean(is_true);
   text = trim(text);
   if (is_any_of(text, {"true", "t", "yes", "y", "1"})) return Value::boolean(true);
   return is_any_of(text, {"false", "f", "no", "n", "0"}) ? Value::boolean(false) : Value{};
@@ -107,7 +109,7 @@ Value CellReader::styled_number(std::string_view text, Arena& arena) const {
   if (by_point.is_null()) return by_comma.is_null() ? Value::of(Tag::kUnreadable) : by_comma;
   if (by_comma.is_null() || compare_numbers(by_point, by_comma) == 0) return by_point;
   return Value::error(arena.copy(fmt::format(
-      "`{}` in column `{}` could have a decimal mark or a thousands separator, and no other number tells "
+      "`{}` in column `{}` could have a decimal mark or a thousands separator, and no number in the first rows tells "
       "which; say so with --decimal point or --decimal comma",
       text, field_->name)));
 }
@@ -116,7 +118,7 @@ Value CellReader::date(std::string_view text, Arena& arena) {
   if (!field_->date_pattern.empty()) {
     if (const auto date = parse_date_exactly(trim(text), field_->date_pattern)) return Value::date(*date);
   }
-  if (const auto date = parse_iso_day(text)) return Value::date(*date);
+  if (const auto date = parse_iso_date(text)) return Value::date(*date);
   const DateReadings readings = read_date_spelling(text);
   if (readings.month_first == readings.day_first) return or_unreadable(readings.month_first);
   if (!date_order_) date_order_ = field_->date_order ? field_->date_order() : DateOrder::kOpen;

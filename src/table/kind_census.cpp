@@ -31,6 +31,7 @@ void KindCensus::add(std::string_view text, std::string_view date_pattern) {
   }
   ++numbers_;
   if (by_point != by_comma) ++(by_point ? only_by_point_ : only_by_comma_);
+  if (by_point && by_comma && text.find_first_of(".,") != std::string_view::npos) ++by_either_;
   has_codes_ |= looks_like_code(text);
 }
 
@@ -44,6 +45,7 @@ Type KindCensus::kind() const {
 
 DecimalMark KindCensus::decimal_mark() const {
   if (only_by_point_ == only_by_comma_ || numbers_ * 2 < evidence()) return DecimalMark::kOpen;
+  if (std::max(only_by_point_, only_by_comma_) * 20 < by_either_) return DecimalMark::kOpen;
   return only_by_point_ > only_by_comma_ ? DecimalMark::kPoint : DecimalMark::kComma;
 }
 

@@ -18,7 +18,7 @@ class KindCensus {
   [[nodiscard]] std::uint64_t evidence() const { return numbers_ + dates_ + booleans_ + texts_; }
   /// The kind that at least half of the evidence has, else text. Leading zeros make numbers text.
   [[nodiscard]] Type kind() const;
-  /// The mark that more cells can be read with; open if that is a draw.
+  /// The mark that more cells can be read with. Open if that is a draw, or if a few strays would decide for many.
   [[nodiscard]] DecimalMark decimal_mark() const;
 
  private:
@@ -29,6 +29,8 @@ class KindCensus {
   std::uint64_t markers_ = 0;
   std::uint64_t only_by_point_ = 0;
   std::uint64_t only_by_comma_ = 0;
+  /// Cells such as 1.100, which either mark reads, each as another number.
+  std::uint64_t by_either_ = 0;
   bool has_codes_ = false;
   Arena arena_;
 };
