@@ -77,11 +77,12 @@ File File::open(const std::string& path) {
 
 File File::standard_output() { return {::dup(STDOUT_FILENO), "standard output"}; }
 
-File File::temporary() {
+std::string temporary_folder() {
   const char* const chosen = std::getenv("TMPDIR");
-  const std::string folder = chosen != nullptr && *chosen != '\0' ? chosen : "/tmp";
-  return unnamed(folder, "a temporary file in " + folder);
+  return chosen != nullptr && *chosen != '\0' ? chosen : "/tmp";
 }
+
+File File::temporary() { return unnamed(temporary_folder(), "a temporary file in " + temporary_folder()); }
 
 File File::unnamed(const fs::path& folder, std::string name) {
   File file(::open(folder.c_str(), O_TMPFILE | O_RDWR | O_CLOEXEC, kOrdinaryMode), std::move(name));

@@ -65,6 +65,9 @@ class OutputFile {
   File file_;
 };
 
+/// TMPDIR, or the system's usual folder.
+[[nodiscard]] std::string temporary_folder();
+
 /// Throws if an output would replace one of the inputs, or another output.
 void refuse_overwrites(std::span<const std::string> inputs, std::span<const std::string> outputs);
 

@@ -209,6 +209,12 @@ std::vector<std::string_view> split(std::string_view text, char separator) {
   return pieces;
 }
 
+std::string enclose(std::string_view text, char delimiter) {
+  std::string quoted(1, delimiter);
+  for (const char c : text) quoted.append(c == delimiter ? 2 : 1, c);
+  return quoted + delimiter;
+}
+
 std::string printable(std::string_view text, std::size_t most) {
   std::string shown;
   for (std::size_t count = 0; !text.empty(); ++count) {

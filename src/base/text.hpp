@@ -70,6 +70,9 @@ void append_character(std::string& text, char32_t character);
 
 [[nodiscard]] std::vector<std::string_view> split(std::string_view text, char separator);
 
+/// `text` between two delimiters, with those inside it doubled, as in EEL and SQL.
+[[nodiscard]] std::string enclose(std::string_view text, char delimiter);
+
 /// Text that is safe on a terminal: control, invisible and invalid characters become escapes. Past `most`
 /// characters it is cut, with an ellipsis.
 [[nodiscard]] std::string printable(std::string_view text, std::size_t most = std::string::npos);

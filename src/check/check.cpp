@@ -125,8 +125,9 @@ class CheckRun {
     pass.session = &session_;
     const bool writes_whole_rows =
         pass.outputs != nullptr && (pass.outputs->failed_rows || pass.outputs->passed_rows);
-    const ScanRequest wanted{.columns = writes_whole_rows ? compiled_.table->all_columns()
-                                                          : compiled_.columns_for(pass.checks)};
+    const ScanRequest wanted{
+        .columns = writes_whole_rows ? compiled_.table->all_columns() : compiled_.columns_for(pass.checks),
+        .stop_at_malformed = request_->stops_at_malformed};
     auto scanned = scan_with<CheckWorker>(
         *compiled_.table, wanted, resources_,
         pass.outputs != nullptr ? std::span(outputs_.sinks()) : std::span<Sink* const>(), pass);

@@ -51,6 +51,8 @@ struct CheckRequest {
   /// Text is '' where a cell is missing, as in SAS.
   bool has_blank_text = false;
   Session session;
+  /// A malformed record is an Error, and not a finding.
+  bool stops_at_malformed = false;
 };
 
 /// Runs every check in one scan, or two where rows must be told whether their values are repeated. Throws a

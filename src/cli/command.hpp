@@ -86,6 +86,8 @@ class Command {
 
 [[nodiscard]] std::unique_ptr<Command> check_command();
 [[nodiscard]] std::unique_ptr<Command> discover_command();
+[[nodiscard]] std::unique_ptr<Command> eel_command();
+[[nodiscard]] std::unique_ptr<Command> sas_command();
 [[nodiscard]] std::unique_ptr<Command> functions_command();
 
 /// Fills in the options of the command that the arguments name, and returns it; or prints the help that they ask

@@ -65,7 +65,7 @@ class Interpreter : Symbols {
   /// By Bytecode's numbering. Text in them lasts until the next run() or row.
   [[nodiscard]] const std::vector<Value>& registers() const { return registers_; }
   [[nodiscard]] std::uint64_t row_number() const { return row_number_; }
-  [[nodiscard]] const Losses& losses() const { return losses_; }
+  [[nodiscard]] Losses take_losses() { return std::exchange(losses_, {}); }
 
  private:
   class Slot;

@@ -48,6 +48,8 @@ std::optional<Format> format_of_path(std::string_view path) {
   return dot == std::string_view::npos ? std::nullopt : find_format(path.substr(dot + 1));
 }
 
+std::string_view table_stem(std::string_view name) { return name.substr(0, name.rfind('.')); }
+
 std::string_view format_name(Format format) { return std::ranges::find(kNames, format, &Named::format)->name; }
 
 }  // namespace weir

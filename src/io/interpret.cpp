@@ -179,7 +179,9 @@ class Interpreted : public Source {
     const bool saw_all = sample(columns, censuses, most_rows);
 
     int votes_for_comma = 0;
-    for (const KindCensus& census : censuses) {
+    for (std::size_t i = 0; i < columns.size(); ++i) {
+      const KindCensus& census = censuses[i];
+      if (census.rests_on_strays(schema_[columns[i]].decimal_mark)) continue;
       votes_for_comma += (census.decimal_mark() == DecimalMark::kComma ? 1 : 0) -
                          (census.decimal_mark() == DecimalMark::kPoint ? 1 : 0);
     }
@@ -190,9 +192,13 @@ class Interpreted : public Source {
       if (census.evidence() == 0 && !saw_all) continue;
       Field& field = schema_[columns[i]];
       field.kind = census.kind();
-      if (!chosen_mark_)
+      if (chosen_mark_) continue;
+      if (census.rests_on_strays(field.decimal_mark)) {
+        field.decimal_mark = DecimalMark::kOpen;
+      } else {
         field.decimal_mark = census.decimal_mark() == DecimalMark::kOpen ? table_mark_.value_or(field.decimal_mark)
                                                                          : census.decimal_mark();
+      }
     }
   }
 

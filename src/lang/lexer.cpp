@@ -156,12 +156,6 @@ class Lexer {
   std::string_view rest_;
 };
 
-std::string enclose(std::string_view text, char delimiter) {
-  std::string quoted(1, delimiter);
-  for (const char c : text) quoted.append(c == delimiter ? 2 : 1, c);
-  return quoted + delimiter;
-}
-
 }  // namespace
 
 std::vector<Token> tokenize(const Code& code, std::size_t begin, std::size_t end) {

@@ -109,7 +109,7 @@ Value CellReader::styled_number(std::string_view text, Arena& arena) const {
   if (by_point.is_null()) return by_comma.is_null() ? Value::of(Tag::kUnreadable) : by_comma;
   if (by_comma.is_null() || compare_numbers(by_point, by_comma) == 0) return by_point;
   return Value::error(arena.copy(fmt::format(
-      "`{}` in column `{}` could have a decimal mark or a thousands separator, and no number in the first rows tells "
+      "`{}` in column `{}` could have a decimal mark or a thousands separator, and the first rows do not settle "
       "which; say so with --decimal point or --decimal comma",
       text, field_->name)));
 }

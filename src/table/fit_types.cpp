@@ -52,9 +52,7 @@ class FittingSink : public Sink {
   void finish() override {
     Schema fitted;
     for (std::optional<TypeFit>& fit : fits_) fitted.push_back(fit ? fit->fitted() : spool_.field(fitted.size()));
-    typed_ = open_(std::move(fitted));
-    spool_.replay(*typed_);
-    typed_->finish();
+    typed_ = spool_.save([&](const Schema& /*unfitted*/) { return open_(std::move(fitted)); });
   }
 
   void publish() override { typed_->publish(); }

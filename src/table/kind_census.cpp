@@ -43,9 +43,16 @@ Type KindCensus::kind() const {
   return most == dates_ ? Type::kDate : Type::kBoolean;
 }
 
+bool KindCensus::rests_on_strays(DecimalMark usual) const {
+  const DecimalMark mark = decimal_mark();
+  const std::uint64_t weight = usual == DecimalMark::kOpen ? 20 : 1;
+  return mark != DecimalMark::kOpen && mark != usual &&
+         std::max(only_by_point_, only_by_comma_) * weight < by_either_;
+}
+
 DecimalMark KindCensus::decimal_mark() const {
   if (only_by_point_ == only_by_comma_ || numbers_ * 2 < evidence()) return DecimalMark::kOpen;
-  if (std::max(only_by_point_, only_by_comma_) * 20 < by_either_) return DecimalMark::kOpen;
+
   return only_by_point_ > only_by_comma_ ? DecimalMark::kPoint : DecimalMark::kComma;
 }
 

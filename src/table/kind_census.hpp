@@ -18,8 +18,10 @@ class KindCensus {
   [[nodiscard]] std::uint64_t evidence() const { return numbers_ + dates_ + booleans_ + texts_; }
   /// The kind that at least half of the evidence has, else text. Leading zeros make numbers text.
   [[nodiscard]] Type kind() const;
-  /// The mark that more cells can be read with. Open if that is a draw, or if a few strays would decide for many.
+  /// The mark that more cells can be read with. Open if that is a draw.
   [[nodiscard]] DecimalMark decimal_mark() const;
+  /// Whether a few cells would decide the mark, against the format's `usual` one, for many that fit either.
+  [[nodiscard]] bool rests_on_strays(DecimalMark usual) const;
 
  private:
   std::uint64_t numbers_ = 0;

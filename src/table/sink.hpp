@@ -21,6 +21,28 @@ class Sink {
   [[nodiscard]] virtual std::uint64_t guarded_cells() const { return 0; }
 };
 
+/// Gathers rows for a sink, and hands them over a block at a time.
+class RowBuffer : public RowBlock {
+ public:
+  explicit RowBuffer(Sink* sink) : sink_(sink) {}
+
+  /// Passes on what has gathered, if that is much. Call between rows.
+  void relieve() {
+    if (bytes.size() >= kBlockBytes) flush();
+  }
+
+  void flush() {
+    const bool was_full = bytes.size() >= kBlockBytes;
+    if (sink_ != nullptr && rows > 0) sink_->write({std::move(bytes), rows});
+    clear();
+    if (was_full) (void)bytes.room(kBlockBytes + (kBlockBytes / 8));
+  }
+
+ private:
+  static constexpr std::size_t kBlockBytes = std::size_t{256} << 10;
+  Sink* sink_;
+};
+
 /// Opens an output once a job knows its columns. An empty one means that the output is not wanted.
 using SinkOpener = std::function<std::unique_ptr<Sink>(Schema)>;
 

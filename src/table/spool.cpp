@@ -67,6 +67,20 @@ std::unique_ptr<Scan> Spool::scan(const ScanRequest& /*request*/, const Resource
   return std::make_unique<SpoolScan>(*this, resources.batch_rows);
 }
 
+SinkOpener spool_into(std::unique_ptr<Spool>& into, std::string name) {
+  return [&into, name = std::move(name)](Schema schema) {
+    into = std::make_unique<Spool>(name, std::move(schema));
+    return into->sink();
+  };
+}
+
+std::unique_ptr<Sink> Spool::save(const SinkOpener& open) const {
+  std::unique_ptr<Sink> saved = open(schema_);
+  replay(*saved);
+  saved->finish();
+  return saved;
+}
+
 void Spool::replay(Sink& sink) const {
   Bytes buffer;
   for (const Part& part : parts_) {

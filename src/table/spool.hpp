@@ -23,6 +23,8 @@ class Spool : public Source {
   [[nodiscard]] std::unique_ptr<Scan> scan(const ScanRequest& request, const Resources& resources) const override;
   [[nodiscard]] std::optional<std::uint64_t> known_rows() const override { return rows_; }
 
+  /// Opens an output with these columns, writes the rows to it and finishes it.
+  [[nodiscard]] std::unique_ptr<Sink> save(const SinkOpener& open) const;
   /// Writes all the rows to `sink`, block by block as they came.
   void replay(Sink& sink) const;
 
@@ -39,5 +41,8 @@ class Spool : public Source {
   std::vector<Part> parts_;
   std::uint64_t rows_ = 0;
 };
+
+/// An opener whose table is left in `into`, which must outlive the writing.
+[[nodiscard]] SinkOpener spool_into(std::unique_ptr<Spool>& into, std::string name);
 
 }  // namespace weir

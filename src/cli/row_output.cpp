@@ -1,0 +1,37 @@
+#include "cli/row_output.hpp"
+
+#include "base/file.hpp"
+#include "io/open_sink.hpp"
+#include "report/run_report.hpp"
+
+namespace weir {
+
+void RowOutput::declare(Options& options) {
+  options.text("--out", "FILE", "Where the rows go (default: standard output, as CSV)", path);
+  options.text("--out-format", "NAME", "Their format, if the extension does not say it", format);
+}
+
+SinkOpener RowOutput::opener(const std::vector<std::string>& inputs, const Console& console) {
+  if (path.empty()) path = "-";
+  if (path == "-" && console.json) return spool_into(held_, "the output");
+  if (path != "-") refuse_overwrites(inputs, {&path, 1});
+  return sink_opener(path, {.format = format.empty() ? std::nullopt : std::optional(format_named(format))},
+                     console.resources);
+}
+
+void RowOutput::conclude(const RunReport& report, Console& console) const {
+  console.log(render_terminal(report, console.errors));
+  if (!console.json) {
+    if (path != "-" && !report.outputs.empty())
+      console.log(render_written(report.outputs.front(), path, console.errors));
+    return;
+  }
+  const std::string json = render_json(report);
+  if (path != "-") return console.print(json);
+  // The rows may be too many to hold as a JSON value, so they are written into the object's text.
+  console.print(json.substr(0, json.rfind('\n', json.size() - 2)) + ",\n  \"rows\": " + (held_ ? "" : "[]\n"));
+  if (held_) (void)held_->save(sink_opener("-", {.format = Format::kJson}, console.resources));
+  console.print("}\n");
+}
+
+}  // namespace weir

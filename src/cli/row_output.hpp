@@ -1,0 +1,32 @@
+#pragma once
+
+#include <memory>
+#include <string>
+#include <vector>
+
+#include "cli/console.hpp"
+#include "table/spool.hpp"
+#include "transform/run_report.hpp"
+
+namespace weir {
+
+/// Where a command's rows go: to a file; or else to standard output, as CSV or within the JSON.
+class RowOutput {
+ public:
+  /// Declares `--out` and `--out-format`.
+  void declare(Options& options);
+
+  /// Throws if the output would replace one of `inputs`.
+  [[nodiscard]] SinkOpener opener(const std::vector<std::string>& inputs, const Console& console);
+  /// Prints what is left to say, and with `--json` the rows. The tables that they came from must still be open.
+  void conclude(const RunReport& report, Console& console) const;
+
+  std::string path;
+  std::string format;
+
+ private:
+  /// For `--json`, so that a failure half way does not leave half an object.
+  std::unique_ptr<Spool> held_;
+};
+
+}  // namespace weir

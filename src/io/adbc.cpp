@@ -1,0 +1,127 @@
+#include "io/adbc.hpp"
+
+#include <arrow-adbc/adbc.h>
+#include <arrow/c/bridge.h>
+#include <arrow/record_batch.h>
+#include <fmt/format.h>
+
+#include "base/scratch_folder.hpp"
+#include "base/text.hpp"
+#include "io/arrow_status.hpp"
+
+namespace weir {
+namespace {
+
+/// Calls an ADBC function, giving it a place for its error, and throws that.
+template <class Function, class... Arguments>
+void call(Function function, Arguments... arguments) {
+  AdbcError error{};
+  const AdbcStatusCode status = function(arguments..., &error);
+  const std::string message(trim(error.message != nullptr ? error.message : "the database gave no reason"));
+  if (error.release != nullptr) error.release(&error);
+  if (status != ADBC_STATUS_OK) throw ArrowFailure(message);
+}
+
+/// Owns an ADBC handle.
+template <class Handle, auto kRelease>
+struct Owned : Handle {
+  Owned() : Handle{} {}
+  Owned(const Owned&) = delete;
+  Owned& operator=(const Owned&) = delete;
+  ~Owned() {
+    if (this->private_data != nullptr) kRelease(this, nullptr);
+  }
+};
+
+}  // namespace
+
+struct AdbcSession::Handles {
+  std::unique_ptr<ScratchFolder> scratch;
+  Owned<AdbcDatabase, AdbcDatabaseRelease> database;
+  Owned<AdbcConnection, AdbcConnectionRelease> connection;
+};
+
+class AdbcSession::Statement : public arrow::RecordBatchReader {
+ public:
+  explicit Statement(std::shared_ptr<Handles> handles) : handles_(std::move(handles)) {
+    call(AdbcStatementNew, &handles_->connection, &handle);
+  }
+
+  void bind(const std::shared_ptr<arrow::RecordBatchReader>& rows) {
+    ArrowArrayStream stream{};
+    require(arrow::ExportRecordBatchReader(rows, &stream));
+    call(AdbcStatementBindStream, &handle, &stream);
+  }
+
+  std::int64_t run(const std::string& sql, const std::shared_ptr<arrow::RecordBatch>& parameters,
+                   bool wants_rows) {
+    call(AdbcStatementSetSqlQuery, &handle, sql.c_str());
+    if (parameters) {
+      call(AdbcStatementPrepare, &handle);
+      bind(require(arrow::RecordBatchReader::Make({parameters})));
+    }
+    ArrowArrayStream stream{};
+    std::int64_t changed = -1;
+    call(AdbcStatementExecuteQuery, &handle, wants_rows ? &stream : nullptr, &changed);
+    if (wants_rows) result_ = require(arrow::ImportRecordBatchReader(&stream));
+    return changed;
+  }
+
+  [[nodiscard]] std::shared_ptr<arrow::Schema> schema() const override { return result_->schema(); }
+  arrow::Status ReadNext(std::shared_ptr<arrow::RecordBatch>* batch) override { return result_->ReadNext(batch); }
+
+ private:
+  std::shared_ptr<Handles> handles_;
+
+ public:
+  Owned<AdbcStatement, AdbcStatementRelease> handle;
+
+ private:
+  std::shared_ptr<arrow::RecordBatchReader> result_;
+};
+
+AdbcSession::AdbcSession(const Settings& settings) : handles_(std::make_shared<Handles>()) {
+  call(AdbcDatabaseNew, &handles_->database);
+  for (const auto& [name, value] : settings)
+    call(AdbcDatabaseSetOption, &handles_->database, name.c_str(), value.c_str());
+  call(AdbcDatabaseInit, &handles_->database);
+  call(AdbcConnectionNew, &handles_->connection);
+  call(AdbcConnectionInit, &handles_->connection, &handles_->database);
+}
+
+AdbcSession AdbcSession::duckdb(const Resources& resources, const std::string& path, bool is_writable) {
+  constexpr std::size_t kLeastMemory = std::size_t{128} << 20;
+  auto scratch = std::make_unique<ScratchFolder>();
+  Settings settings = {{"driver", "duckdb"},
+                       {"entrypoint", "duckdb_adbc_init"},
+                       {"autoinstall_known_extensions", "false"},
+                       {"autoload_known_extensions", "false"},
+                       {"threads", std::to_string(resources.threads)},
+                       {"memory_limit", fmt::format("{}B", std::max(resources.memory_for_rows(), kLeastMemory))},
+                       {"temp_directory", scratch->path()}};
+  if (!path.empty())
+    settings.insert(settings.end(), {{"path", path}, {"access_mode", is_writable ? "read_write" : "read_only"}});
+  AdbcSession connection(settings);
+  connection.handles_->scratch = std::move(scratch);
+  return connection;
+}
+
+std::int64_t AdbcSession::execute(const std::string& sql, const std::shared_ptr<arrow::RecordBatch>& parameters) {
+  return Statement(handles_).run(sql, parameters, false);
+}
+
+std::shared_ptr<arrow::RecordBatchReader> AdbcSession::query(
+    const std::string& sql, const std::shared_ptr<arrow::RecordBatch>& parameters) {
+  auto statement = std::make_shared<Statement>(handles_);
+  statement->run(sql, parameters, true);
+  return statement;
+}
+
+void AdbcSession::ingest(const std::string& table, const std::shared_ptr<arrow::RecordBatchReader>& rows) {
+  Statement statement(handles_);
+  call(AdbcStatementSetOption, &statement.handle, ADBC_INGEST_OPTION_TARGET_TABLE, table.c_str());
+  statement.bind(rows);
+  call(AdbcStatementExecuteQuery, &statement.handle, nullptr, nullptr);
+}
+
+}  // namespace weir

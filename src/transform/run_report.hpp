@@ -1,0 +1,23 @@
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include "eval/losses.hpp"
+#include "table/output.hpp"
+#include "table/source.hpp"
+
+namespace weir {
+
+/// What a run that makes rows has to say besides them.
+struct RunReport {
+  /// Set for a step of a longer job.
+  std::string title;
+  std::vector<TableSummary> tables;
+  std::vector<Written> outputs;
+  std::vector<Loss> losses;
+  std::vector<Diagnostic> warnings;
+  std::vector<std::string> notes;
+};
+
+}  // namespace weir
