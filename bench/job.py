@@ -1,0 +1,23 @@
+"""What a group of workloads gives to jobs.py."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from pathlib import Path
+
+from race import Answer, sql_row
+
+
+@dataclass
+class Job:
+    """One piece of work. Each runner is given a path of its own, ending in `suffix`, for its result."""
+
+    target: float  # The fastest peer's time over weir's.
+    suffix: str
+    peers: dict[str, Callable[[Path], None]]
+    weir_args: Callable[[Path], list[str]]
+    answer: Callable[[Path], Answer]  # Reads a result; not timed.
+
+
+def digest(path: Path) -> Answer:
+    """The number of rows in a table file, and a hash of all its cells that ignores the rows' order."""
+    return sql_row(f"select count(*), sum(hash(t)) from '{path}' t")

@@ -1,0 +1,100 @@
+#!/usr/bin/env python3
+"""Times whole jobs in weir and in whatever a user would otherwise run, on race.py's customers table.
+
+    jobs.py --weir build/weir [--rows N] [--runs N] [WORKLOAD ...]
+
+Every runner must give the same answer. The runs alternate and the median counts. weir is timed
+as a whole process; the peers are timed inside Python, without its start-up and imports.
+Without --weir only the peers run. Exits 1 if a workload misses its target.
+"""
+
+import argparse
+import subprocess
+import sys
+import tempfile
+from collections.abc import Callable
+from functools import partial
+from pathlib import Path
+
+import customers
+import programs
+from job import Job
+from race import Answer, Race, median_seconds
+
+# Each is a module with `jobs(race) -> dict[str, Job]`.
+GROUPS = [programs]
+
+# A child's peak starts at its parent's size, so a small interpreter launches the run that is measured.
+PEAK_KIB = """
+import resource, subprocess, sys
+subprocess.run(sys.argv[1:], stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL)
+print(resource.getrusage(resource.RUSAGE_CHILDREN).ru_maxrss)
+"""
+
+
+def peak_mebibytes(command: list[str]) -> float:
+    return int(subprocess.check_output([sys.executable, "-S", "-c", PEAK_KIB, *command])) / 1024
+
+
+def run_weir(command: list[str], out: Path) -> None:
+    """Keeps standard output beside `out`, for jobs whose answer is their report."""
+    with out.with_suffix(".stdout").open("w") as report:
+        done = subprocess.run(command, stdout=report, stderr=subprocess.PIPE, text=True, check=False)
+    if done.returncode not in (0, 1):
+        sys.exit(f"weir exited {done.returncode}: {done.stderr.strip()}")
+
+
+def without_answer(run: Callable[[], None]) -> Answer:
+    run()
+    return []
+
+
+def measure(name: str, job: Job, weir: str | None, runs: int, scratch: Path) -> dict[str, float]:
+    """Prints and returns each runner's seconds. Outputs are read and compared after the clock has stopped."""
+    outs = {who: scratch / f"{who}{job.suffix}" for who in [*job.peers, "weir"]}
+    runners = {who: partial(peer, outs[who]) for who, peer in job.peers.items()}
+    command = [weir, *job.weir_args(outs["weir"])] if weir else []
+    if weir:
+        runners["weir"] = partial(run_weir, command, outs["weir"])
+
+    # median_seconds needs a runner called "duckdb", so the first one goes by that name there.
+    labels = ["duckdb", *map(str, range(1, len(runners)))]
+    timed = [partial(without_answer, run) for run in runners.values()]
+    medians = median_seconds(name, dict(zip(labels, timed, strict=True)), runs)
+    seconds = dict(zip(runners, medians.values(), strict=True))
+
+    answers = {who: job.answer(outs[who]) for who in runners}
+    if len({tuple(answer) for answer in answers.values()}) > 1:
+        sys.exit(f"{name}: the answers differ: {answers}")
+    peak = f"peak {peak_mebibytes(command):.0f} MiB" if weir else ""
+    print(f"{name:28}", *(f"{who:>7} {s:6.3f} s " for who, s in seconds.items()), peak, flush=True)
+    return seconds
+
+
+def main() -> int:
+    parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
+    parser.add_argument("workloads", nargs="*", help="name prefixes, such as program-totals (default: all)")
+    parser.add_argument("--weir", help="the binary to time")
+    parser.add_argument("--rows", type=int, default=5_000_000)
+    parser.add_argument("--runs", type=int, default=3)
+    parser.add_argument("--data", type=Path, default=Path(tempfile.gettempdir()) / "weir-race")
+    args = parser.parse_args()
+
+    race = Race(customers, args.data / f"customers-{args.rows}", args.rows)
+    jobs = {name: job for group in GROUPS for name, job in group.jobs(race).items()}
+    chosen = [name for name in jobs if name.startswith(tuple(args.workloads or [""]))]
+    if not chosen:
+        parser.error(f"no such workload; choose from {', '.join(jobs)}")
+    ratios = {}
+    for name in chosen:
+        with tempfile.TemporaryDirectory(dir=race.folder) as scratch:
+            seconds = measure(name, jobs[name], args.weir, args.runs, Path(scratch))
+        if args.weir:
+            ratios[name] = min(seconds[who] for who in jobs[name].peers) / seconds["weir"]
+    if ratios:
+        print("; ".join(f"{name} {ratio:.2f}x/{jobs[name].target}" for name, ratio in ratios.items()))
+    return int(any(ratio < jobs[name].target for name, ratio in ratios.items()))
+
+
+if __name__ == "__main__":
+    sys.exit(main())
