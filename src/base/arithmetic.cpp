@@ -23,9 +23,6 @@ double grid_scale(double size) {
   return size * kPowersOfTen[index] < 1e15 ? kPowersOfTen[index] : kPowersOfTen[index - 1];
 }
 
-/// As std::rint() below 2^51, which without SSE4 is a library call.
-double nearest_whole(double x) { return (x + 0x1.8p52) - 0x1.8p52; }
-
 /// Two amounts as whole multiples of 1 / scale, on which double arithmetic is exact.
 struct Grid {
   double a;

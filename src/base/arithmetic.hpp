@@ -12,6 +12,9 @@
 
 namespace weir {
 
+/// As std::rint() below 2^51, which without SSE4 is a library call.
+[[nodiscard]] inline double nearest_whole(double x) { return (x + 0x1.8p52) - 0x1.8p52; }
+
 [[nodiscard]] double add_reals(double a, double b);
 [[nodiscard]] double multiply_reals(double a, double b);
 [[nodiscard]] Value add_mixed(Value a, Value b, Arena& arena);

@@ -77,6 +77,12 @@ File File::open(const std::string& path) {
 
 File File::standard_output() { return {::dup(STDOUT_FILENO), "standard output"}; }
 
+void create_folder(const std::string& path) {
+  std::error_code failure;
+  fs::create_directories(path, failure);
+  if (failure) throw Error(fmt::format("cannot create the folder {}: {}", path, failure.message()));
+}
+
 std::string temporary_folder() {
   const char* const chosen = std::getenv("TMPDIR");
   return chosen != nullptr && *chosen != '\0' ? chosen : "/tmp";

@@ -65,6 +65,9 @@ class OutputFile {
   File file_;
 };
 
+/// Creates a folder and those above it, unless it exists.
+void create_folder(const std::string& path);
+
 /// TMPDIR, or the system's usual folder.
 [[nodiscard]] std::string temporary_folder();
 

@@ -3,9 +3,6 @@
 #include <algorithm>
 #include <array>
 
-#include "lang/lexer.hpp"
-#include "table/cell.hpp"
-
 namespace weir {
 
 std::string_view status_name(Status status) {
@@ -24,22 +21,6 @@ void Tally::merge(const Tally& other) {
 std::optional<double> Tally::score() const {
   if (judged() == 0) return std::nullopt;
   return 10 * static_cast<double>(passed) / static_cast<double>(judged());
-}
-
-NamedValue NamedValue::of(std::string name, Value cell, const Field& field) {
-  if (cell.is_null()) return {.name = std::move(name)};
-  Arena arena;
-  return {std::move(name), cell_text(cell, field), CellReader(field).meaning(cell, arena).tag == Tag::kText};
-}
-
-std::string NamedValue::describe() const {
-  return name + (text ? " = " + (is_text ? quote_text(*text) : *text) : " is missing");
-}
-
-std::string describe(const std::vector<NamedValue>& values) {
-  std::string text;
-  for (const NamedValue& value : values) text += (text.empty() ? "" : ", ") + value.describe();
-  return text;
 }
 
 void merge_examples(std::vector<FailedRow>& into, const std::vector<FailedRow>& more) {

@@ -6,6 +6,7 @@
 #include <vector>
 
 #include "lang/diagnostic.hpp"
+#include "table/named_value.hpp"
 #include "table/output.hpp"
 #include "table/source.hpp"
 
@@ -31,21 +32,6 @@ struct Tally {
   [[nodiscard]] std::optional<double> score() const;
   bool operator==(const Tally&) const = default;
 };
-
-/// A cell, for showing.
-struct NamedValue {
-  std::string name;
-  /// Nothing if it is missing.
-  std::optional<std::string> text;
-  bool is_text = false;
-
-  static NamedValue of(std::string name, Value cell, const Field& field);
-  /// "Age = 17", "Name = 'Bo'" or "Zip is missing".
-  [[nodiscard]] std::string describe() const;
-  bool operator==(const NamedValue&) const = default;
-};
-
-[[nodiscard]] std::string describe(const std::vector<NamedValue>& values);
 
 /// One of the first rows that failed, or one of the first values that are repeated.
 struct FailedRow {

@@ -7,11 +7,6 @@ namespace {
 
 enum Output : std::uint8_t { kViolations, kFailedRows, kPassedRows };
 
-Schema with_text_columns(Schema schema, std::initializer_list<const char*> names) {
-  for (const char* const name : names) schema.push_back({.name = unused_name(schema, name)});
-  return schema;
-}
-
 }  // namespace
 
 Outputs open_row_outputs(const CompiledChecks& compiled, const CheckOutputs& wanted) {

@@ -79,6 +79,29 @@ void declare_reading(Options& options, ReadOptions& reading) {
   options.list("--missing", "TEXT", "A spelling of \"missing\" in every column; may be repeated", reading.missing);
 }
 
+void declare_reading(Options& options, ReadOptions& old_table, ReadOptions& new_table) {
+  std::array<Options, 2> sides;
+  declare_reading(sides[0], old_table);
+  declare_reading(sides[1], new_table);
+  for (std::size_t i = 0; i < sides[0].all().size(); ++i) {
+    const Option& older = sides[0].all()[i];
+    const Option& newer = sides[1].all()[i];
+    options.group(older.group);
+    options
+        .add(older.name, older.value, older.help,
+             [first = older.take, second = newer.take](const std::string& text) {
+               first(text);
+               second(text);
+             })
+        .repeats = older.repeats;
+    for (const auto& [prefix, side] : {std::pair("--old-", &older), {"--new-", &newer}}) {
+      Option& added = options.add(prefix + side->name.substr(2), side->value, "", side->take);
+      added.repeats = side->repeats;
+      added.is_hidden = true;
+    }
+  }
+}
+
 Library load_functions(const std::vector<std::string>& paths) {
   Library library;
   for (const std::string& path : paths) {

@@ -23,6 +23,8 @@ namespace weir {
 [[nodiscard]] std::pair<std::string, std::string> parse_pair(const std::string& text, std::string_view form);
 
 void declare_reading(Options& options, ReadOptions& reading);
+/// Each option applies to both tables; with `--old-` or `--new-` before its name, to one.
+void declare_reading(Options& options, ReadOptions& old_table, ReadOptions& new_table);
 
 /// The functions in files of EEL, or in tables of them.
 [[nodiscard]] Library load_functions(const std::vector<std::string>& paths);

@@ -192,6 +192,8 @@ class Interpreted : public Source {
       if (census.evidence() == 0 && !saw_all) continue;
       Field& field = schema_[columns[i]];
       field.kind = census.kind();
+      field.has_ordered_dates = census.has_ordered_dates();
+      field.is_blank = census.evidence() == 0;
       if (chosen_mark_) continue;
       if (census.rests_on_strays(field.decimal_mark)) {
         field.decimal_mark = DecimalMark::kOpen;

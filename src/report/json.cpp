@@ -6,16 +6,10 @@
 namespace weir {
 namespace {
 
-Json cells_json(const std::vector<NamedValue>& values) {
-  Json cells = Json::object();
-  for (const NamedValue& value : values) cells[value.name] = value.text;
-  return cells;
-}
-
 Json example_json(const FailedRow& example) {
   Json json = {{"row", example.row}};
-  if (!example.key.empty()) json["key"] = cells_json(example.key);
-  json["values"] = cells_json(example.values);
+  if (!example.key.empty()) json["key"] = json_of(example.key);
+  json["values"] = json_of(example.values);
   if (!example.reason.empty()) json["reason"] = example.reason;
   return json;
 }
@@ -63,6 +57,12 @@ Json json_of(const TableSummary& table) {
     return Json{{"file", record.file}, {"line", record.line}, {"reason", record.reason}, {"text", record.text}};
   });
   return json;
+}
+
+Json json_of(const std::vector<NamedValue>& values) {
+  Json cells = Json::object();
+  for (const NamedValue& value : values) cells[value.name] = value.text;
+  return cells;
 }
 
 Json json_of(const Written& written) {

@@ -3,6 +3,7 @@
 #include <nlohmann/json.hpp>
 
 #include "lang/diagnostic.hpp"
+#include "table/named_value.hpp"
 #include "table/output.hpp"
 #include "table/source.hpp"
 
@@ -17,6 +18,7 @@ using Json = nlohmann::ordered_json;
 [[nodiscard]] Json json_of(const Diagnostic& diagnostic);
 [[nodiscard]] Json json_of(const TableSummary& table);
 [[nodiscard]] Json json_of(const Written& written);
+[[nodiscard]] Json json_of(const std::vector<NamedValue>& values);
 
 template <class Items, class Convert>
 [[nodiscard]] Json json_list(const Items& items, Convert convert) {

@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <array>
+#include <cmath>
 #include <ranges>
 
 #include "base/text.hpp"
@@ -64,6 +65,14 @@ std::string share(std::uint64_t part, std::uint64_t whole) {
   const double percent = 100 * static_cast<double>(part) / static_cast<double>(whole);
   if (percent < 0.01 || percent > 99.9) return percent < 0.01 ? "<0.01%" : ">99.9%";
   return fmt::format("{:.{}f}%", percent, percent < 1 ? 2 : 1);
+}
+
+std::string short_number(double number) {
+  const double size = std::abs(number);
+  if (!(size >= 10 && size < 1e15)) return fmt::format("{:.4g}", number);
+  const auto cents = static_cast<std::uint64_t>(std::llround(size * 100));
+  return (number < 0 ? "-" : "") + with_commas(cents / 100) +
+         (size == std::floor(size) ? "" : fmt::format(".{:02}", cents % 100));
 }
 
 std::string count_or_blank(std::uint64_t count) { return count == 0 ? "" : with_commas(count); }

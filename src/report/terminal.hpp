@@ -43,6 +43,8 @@ class TextTable {
 
 /// "12.5%". Never "0%" or "100%" unless that is exact.
 [[nodiscard]] std::string share(std::uint64_t part, std::uint64_t whole);
+/// For reading at a glance: cents, or four digits of a small number, and commas.
+[[nodiscard]] std::string short_number(double number);
 /// with_commas(), but nothing for 0.
 [[nodiscard]] std::string count_or_blank(std::uint64_t count);
 

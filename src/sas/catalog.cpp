@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <filesystem>
 
+#include "base/file.hpp"
 #include "base/text.hpp"
 #include "io/open_sink.hpp"
 #include "io/open_table.hpp"
@@ -116,8 +117,7 @@ RunReport Catalog::save(const Resources& resources) {
   std::vector<std::unique_ptr<Sink>> sinks;
   for (const auto& [place, entry] : entries_) {
     if (entry.unsaved == nullptr) continue;
-    std::error_code ignored;  // Opening the file says what is wrong.
-    fs::create_directories(place.first, ignored);
+    create_folder(place.first);
     const std::string path =
         fs::path(fmt::format("{}{}.{}", place.first, place.second, format_name(request_->out_format)))
             .lexically_proximate(fs::current_path());

@@ -26,7 +26,9 @@ void KindCensus::add(std::string_view text, std::string_view date_pattern) {
   const bool by_point = is_whole || !parse_number_with_mark(text, DecimalMark::kPoint, arena_).is_null();
   const bool by_comma = is_whole || !parse_number_with_mark(text, DecimalMark::kComma, arena_).is_null();
   if (!by_point && !by_comma) {
-    ++(read_date_spelling(text).preferred() ? dates_ : texts_);
+    const DateReadings readings = read_date_spelling(text);
+    ++(readings.preferred() ? dates_ : texts_);
+    has_ordered_dates_ |= readings.month_first != readings.day_first;
     return;
   }
   ++numbers_;

@@ -23,7 +23,11 @@ class KindCensus {
   /// Whether a few cells would decide the mark, against the format's `usual` one, for many that fit either.
   [[nodiscard]] bool rests_on_strays(DecimalMark usual) const;
 
+  /// Whether some date has the year last, and no month's name.
+  [[nodiscard]] bool has_ordered_dates() const { return has_ordered_dates_; }
+
  private:
+  bool has_ordered_dates_ = false;
   std::uint64_t numbers_ = 0;
   std::uint64_t dates_ = 0;
   std::uint64_t booleans_ = 0;

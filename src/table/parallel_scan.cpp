@@ -41,7 +41,7 @@ ReadSummary copy_rows(const Source& source, const std::vector<std::size_t>& colu
   return scan_in_parallel(source, {.columns = columns, .stop_at_malformed = true}, resources, std::array{&sink},
                           [&](std::size_t /*thread*/, const Batch& batch, Outbox& outbox) {
                             RowBlock& out = outbox[0];
-                            for (std::size_t row = 0; row < batch.size; ++row) out.add(batch, columns, row);
+                            pack_rows(batch, columns, out.bytes);
                             out.rows += batch.size;
                           });
 }

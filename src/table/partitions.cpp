@@ -11,6 +11,31 @@ void Partitions::absorb(Writer& writer) {
   }
 }
 
+std::size_t Partitions::spilled(std::size_t partition) const {
+  std::size_t bytes = 0;
+  for (const Chunk& chunk : chunks_[partition]) bytes += chunk.data == nullptr ? chunk.size : 0;
+  return bytes;
+}
+
+std::vector<std::string_view> Partitions::read(std::size_t partition, std::size_t slice, std::size_t slices,
+                                               const ChunkStore& store, Bytes& buffer) const {
+  if (slices == 1) return store.read_all(chunks_[partition], buffer);
+  buffer.clear();
+  Bytes whole;
+  for (const Chunk& chunk : chunks_[partition]) {
+    for_each_record(store.read(chunk, whole), [&](const KeyedRecord& record) {
+      if ((record.hash * slices) >> 32 == slice) buffer.advance_to(record.write(buffer.room(record.size())));
+    });
+  }
+  return {buffer.view()};
+}
+
+std::size_t count_slices(std::size_t spilled, const Resources& resources) {
+  constexpr std::size_t kLeastSlice = std::size_t{32} << 10;
+  return 1 +
+         (spilled / std::max((resources.memory - resources.memory_for_rows()) / resources.threads, kLeastSlice));
+}
+
 void for_each_partition(const Resources& resources, const std::function<void(std::size_t, std::size_t)>& work) {
   std::atomic<std::size_t> next = 0;
   run_in_parallel(resources.threads, [&](std::size_t thread) {

@@ -74,9 +74,19 @@ class Partitions {
   void absorb(Writer& writer);
   [[nodiscard]] const std::vector<Chunk>& chunks(std::size_t partition) const { return chunks_[partition]; }
 
+  /// How many of a partition's bytes are in the store's file.
+  [[nodiscard]] std::size_t spilled(std::size_t partition) const;
+  /// The records of one of `slices` parts of a partition, into which equal keys fall together. They may be in
+  /// `buffer`.
+  [[nodiscard]] std::vector<std::string_view> read(std::size_t partition, std::size_t slice, std::size_t slices,
+                                                   const ChunkStore& store, Bytes& buffer) const;
+
  private:
   std::array<std::vector<Chunk>, kCount> chunks_;
 };
+
+/// In how many slices a thread must take a partition with this many bytes in the file, to keep within its memory.
+[[nodiscard]] std::size_t count_slices(std::size_t spilled, const Resources& resources);
 
 /// Calls `work(thread, partition)` once for each partition, on `resources.threads` threads.
 void for_each_partition(const Resources& resources, const std::function<void(std::size_t, std::size_t)>& work);

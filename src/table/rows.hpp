@@ -23,6 +23,13 @@ inline constexpr unsigned kShortText = 16;
 /// At least as many bytes as pack() writes.
 [[nodiscard]] inline std::size_t packed_bound(Value value) { return std::size_t{9} + value.size; }
 
+/// Exactly as many.
+[[nodiscard]] inline std::size_t packed_size(Value value) {
+  if (value.tag == Tag::kText && value.size < 256 - kShortText) return std::size_t{1} + value.size;
+  if (value.tag == Tag::kInteger || value.tag == Tag::kReal || value.tag == Tag::kDate) return 9;
+  return value.has_text() ? std::size_t{5} + value.size : 1;
+}
+
 /// Returns the position after the value.
 inline char* pack(char* out, Value value) {
   if (value.tag == Tag::kText && value.size < 256 - kShortText) {
@@ -114,6 +121,11 @@ struct RowBlock {
     rows = 0;
   }
 };
+
+/// Appends these columns of every row of a batch. If `starts` is given, it gets where each row starts in `out`,
+/// and then where the last ends.
+void pack_rows(const Batch& batch, std::span<const std::size_t> columns, Bytes& out,
+               std::vector<std::size_t>* starts = nullptr);
 
 /// Turns packed rows back into batches, whose text points into the packed bytes.
 class Unpacker {

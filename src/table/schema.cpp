@@ -46,4 +46,9 @@ std::string unused_name(const Schema& taken, const std::string& wanted) {
   return name;
 }
 
+Schema with_text_columns(Schema schema, std::initializer_list<const char*> names) {
+  for (const char* const name : names) schema.push_back({.name = unused_name(schema, name)});
+  return schema;
+}
+
 }  // namespace weir

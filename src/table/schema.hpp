@@ -49,6 +49,10 @@ struct Field {
   std::function<DateOrder()> date_order;
   /// Tried first, if the user gave one.
   std::string date_pattern;
+  /// What a sample of a text column showed: dates that need an order to be read; or no value at all, so that
+  /// `kind` is a guess.
+  bool has_ordered_dates = false;
+  bool is_blank = false;
 
   // What typed output needs in order to give the column back as it came.
   DateForm date_form = DateForm::kTime;
@@ -69,5 +73,8 @@ using Schema = std::vector<Field>;
 
 /// `wanted`, or that with "_2", "_3" and so on if `taken` has it already.
 [[nodiscard]] std::string unused_name(const Schema& taken, const std::string& wanted);
+
+/// `schema` with more columns of text, each under an unused name.
+[[nodiscard]] Schema with_text_columns(Schema schema, std::initializer_list<const char*> names);
 
 }  // namespace weir

@@ -56,6 +56,8 @@ class Outbox {
 
   [[nodiscard]] RowBlock& operator[](std::size_t sink) { return blocks_[sink]; }
 
+  [[nodiscard]] std::span<RowBlock> blocks() { return blocks_; }
+
   void open(std::size_t part) { part_ = part; }
   /// Passes on what has gathered, if that is much. Call between rows.
   void relieve();

@@ -1,0 +1,105 @@
+#include <fmt/format.h>
+
+#include <filesystem>
+
+#include "base/file.hpp"
+#include "cli/arguments.hpp"
+#include "cli/console.hpp"
+#include "diff/diff.hpp"
+#include "io/open_sink.hpp"
+#include "io/open_table.hpp"
+#include "report/diff_report.hpp"
+
+namespace weir {
+namespace {
+
+using Text = const std::string&;
+
+class DiffCommand : public Command {
+ public:
+  [[nodiscard]] About about() const override {
+    return {
+        "diff", "Compare two copies of a table, row by row and cell by cell",
+        "  weir diff old.parquet new.csv --key Account_ID --tolerance Balance=0.01 --by Region --out changes/\n"
+        "  weir diff old.csv new.csv --key branch,account --ignore loaded_at --rename tel=phone --allow 1%\n"
+        "  weir diff old.csv new.csv --by-position --new-encoding windows-1252\n\n"
+        "Any reading option applies to one table if it starts with --old- or --new-."};
+  }
+
+  void declare(Options& options) override {
+    options.text("OLD", "", "The table as it was", locations_[0]).required();
+    options.text("NEW", "", "The table as it is", locations_[1]).required();
+    options.group("Pairing rows (by default, whole rows are compared as multisets)");
+    options.list("--key", "COLUMN,...", "The columns that name a row", request_.key);
+    options.flag("--by-position", "The first row with the first, and so on", request_.by_position);
+    options.group("Comparing");
+    options
+        .add("--tolerance", "[COLUMN=]AMOUNT",
+             "A move that still counts as equal: 0.01, 1% or 5s; may be repeated",
+             [this](Text text) {
+               const std::size_t equals = text.rfind('=');
+               request_.tolerances.push_back(Tolerance::parse(
+                   equals == std::string::npos ? "" : text.substr(0, equals), text.substr(equals + 1)));
+             })
+        .repeated();
+    options.list("--ignore", "COLUMN,...", "Leave these out", request_.ignore);
+    options.list("--only", "COLUMN,...", "Compare only these", request_.only);
+    options
+        .add("--rename", "OLD=NEW", "A column that has another name now; may be repeated",
+             [this](Text pair) { request_.renames.push_back(parse_pair(pair, "OLD=NEW")); })
+        .repeated();
+    options.flag("--trim", "Ignore white space around text, in keys too", request_.trims);
+    options.flag("--ignore-case", "Ignore letter case, in keys too", request_.ignores_case);
+    options.add("--allow", "N|P%", "Rows that may differ with the exit status still 0",
+                [this](Text text) { request_.allow = Allowance::parse(text); });
+    options.group("Outputs");
+    options.text("--by", "COLUMN", "Also count by each value of this column", request_.group_by);
+    options.text("--out", "FOLDER", "Write the tables added, removed, changed and cells there", folder_);
+    options.add("--out-format", "NAME", "Their format (default: csv)",
+                [this](Text name) { format_ = format_named(name); });
+    options.flag("--raw", "Do not guard cells that a spreadsheet would run as formulas", raw_);
+    options.flag("--points", "Add a sample of each number's changes to the JSON, for plots", with_points_);
+    declare_reading(options, reading_[0], reading_[1]);
+  }
+
+  int run(Console& console) override {
+    if (locations_[0] == "-" && locations_[1] == "-")
+      throw Error("only one of the tables can come from standard input");
+    const std::unique_ptr<Source> old_table = open_table(locations_[0], reading_[0]);
+    const std::unique_ptr<Source> new_table = open_table(locations_[1], reading_[1]);
+    std::vector<std::string> paths;
+    if (!folder_.empty()) {
+      for (const char* const name : kDiffOutputNames)
+        paths.push_back(std::filesystem::path(folder_) / fmt::format("{}.{}", name, format_name(format_)));
+      refuse_overwrites(old_table->files(), paths);
+      refuse_overwrites(new_table->files(), paths);
+    }
+    for (std::size_t i = 0; i < paths.size(); ++i) {
+      request_.outputs.at(i) = [&, i](Schema schema) {
+        create_folder(folder_);
+        return sink_opener(paths[i], {.guards_formulas = !raw_}, console.resources)(std::move(schema));
+      };
+    }
+
+    const DiffReport report = diff_tables(*old_table, *new_table, request_, console.resources);
+    console.print(console.json ? render_json(report, with_points_) : render_terminal(report, console.output));
+    for (std::size_t i = 0; i < paths.size() && !console.json; ++i)
+      console.print((i == 0 ? "\n" : "") + render_written(report.outputs[i], paths[i], console.output));
+    return report.status == DiffReport::Status::kDifferent ? kExitFailed : kExitHolds;
+  }
+
+ private:
+  std::array<std::string, 2> locations_;
+  std::array<ReadOptions, 2> reading_;
+  DiffRequest request_;
+  std::string folder_;
+  Format format_ = Format::kCsv;
+  bool raw_ = false;
+  bool with_points_ = false;
+};
+
+}  // namespace
+
+std::unique_ptr<Command> diff_command() { return std::make_unique<DiffCommand>(); }
+
+}  // namespace weir

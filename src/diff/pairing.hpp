@@ -1,0 +1,25 @@
+#pragma once
+
+#include <optional>
+
+#include "diff/findings.hpp"
+
+// The two ways of finding which rows go together. Both give the same findings, and write the same rows to `sinks`,
+// which are by DiffOutput.
+
+namespace weir {
+
+struct Paired {
+  Findings findings;
+  Both<ReadSummary> read;
+};
+
+/// Walks both tables in step. Gives nothing as soon as either turns out not to ascend strictly by its key; the
+/// sinks may have rows by then.
+[[nodiscard]] std::optional<Paired> pair_in_step(const Alignment& alignment, std::span<Sink* const> sinks,
+                                                 const Resources& resources);
+
+[[nodiscard]] Paired pair_by_partition(const Alignment& alignment, std::span<Sink* const> sinks,
+                                       const Resources& resources);
+
+}  // namespace weir
