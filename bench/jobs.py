@@ -17,23 +17,28 @@ from functools import partial
 from pathlib import Path
 
 import customers
+import diffs
 import programs
 from job import Job
 from race import Answer, Race, median_seconds
 
 # Each is a module with `jobs(race) -> dict[str, Job]`.
-GROUPS = [programs]
+GROUPS = [programs, diffs]
 
 # A child's peak starts at its parent's size, so a small interpreter launches the run that is measured.
 PEAK_KIB = """
 import resource, subprocess, sys
-subprocess.run(sys.argv[1:], stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL)
-print(resource.getrusage(resource.RUSAGE_CHILDREN).ru_maxrss)
+done = subprocess.run(sys.argv[1:], stdout=subprocess.PIPE, stderr=subprocess.PIPE, text=True)
+if done.returncode not in (0, 1):
+    sys.exit(f"weir exited {done.returncode}: {done.stderr.strip()}")
+print(resource.getrusage(resource.RUSAGE_CHILDREN).ru_maxrss, done.stdout)
 """
 
 
-def peak_mebibytes(command: list[str]) -> float:
-    return int(subprocess.check_output([sys.executable, "-S", "-c", PEAK_KIB, *command])) / 1024
+def report_and_peak(command: list[str]) -> tuple[str, float]:
+    """The command's standard output, and its peak resident memory in MiB."""
+    peak, report = subprocess.check_output([sys.executable, "-S", "-c", PEAK_KIB, *command], text=True).split(" ", 1)
+    return report, int(peak) / 1024
 
 
 def run_weir(command: list[str], out: Path) -> None:
@@ -57,16 +62,12 @@ def measure(name: str, job: Job, weir: str | None, runs: int, scratch: Path) -> 
     if weir:
         runners["weir"] = partial(run_weir, command, outs["weir"])
 
-    # median_seconds needs a runner called "duckdb", so the first one goes by that name there.
-    labels = ["duckdb", *map(str, range(1, len(runners)))]
-    timed = [partial(without_answer, run) for run in runners.values()]
-    medians = median_seconds(name, dict(zip(labels, timed, strict=True)), runs)
-    seconds = dict(zip(runners, medians.values(), strict=True))
+    seconds = median_seconds(name, {who: partial(without_answer, run) for who, run in runners.items()}, runs)
 
     answers = {who: job.answer(outs[who]) for who in runners}
     if len({tuple(answer) for answer in answers.values()}) > 1:
         sys.exit(f"{name}: the answers differ: {answers}")
-    peak = f"peak {peak_mebibytes(command):.0f} MiB" if weir else ""
+    peak = f"peak {report_and_peak(command)[1]:.0f} MiB" if weir else ""
     print(f"{name:28}", *(f"{who:>7} {s:6.3f} s " for who, s in seconds.items()), peak, flush=True)
     return seconds
 
