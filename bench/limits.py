@@ -1,7 +1,7 @@
 #!/usr/bin/env python3
 """Measures weir alone: its start-up, its use of a second thread, and its peak memory.
 
-    limits.py --weir build/weir [--rows N] [--spill-rows N] [--memory MIB] [SECTION ...]
+    limits.py --weir build/weir [--rows N] [--spill-rows N] [--memory MB] [SECTION ...]
 
 Exits 1 if an answer is wrong, or if a run in `spill` peaks above 1.5 times its --memory.
 """
@@ -81,10 +81,10 @@ def spill(args: argparse.Namespace) -> None:
 
     def run(name: str, *arguments: str) -> dict:
         start = time.perf_counter()
-        report, peak = report_and_peak([args.weir, *arguments, "--memory", f"{args.memory}MiB", "--json"])
+        report, peak = report_and_peak([args.weir, *arguments, "--memory", f"{args.memory}MB", "--json"])
         seconds = time.perf_counter() - start
-        peaks[name] = peak
-        print(f"{name:20} {rows:,} shuffled rows, {seconds:.1f} s, peak {peak:.0f} MiB of at most {bound:.0f}")
+        peaks[name] = peak * 2**20 / 1e6
+        print(f"{name:20} {rows:,} shuffled rows, {seconds:.1f} s, peak {peaks[name]:.0f} MB of at most {bound:.0f}")
         return json.loads(report)
 
     peaks: dict[str, float] = {}
@@ -109,7 +109,7 @@ def main() -> None:
     parser.add_argument("--weir", required=True, help="the binary to measure")
     parser.add_argument("--rows", type=int, default=5_000_000)
     parser.add_argument("--spill-rows", type=int, default=50_000_000)
-    parser.add_argument("--memory", type=int, default=1024, metavar="MIB", help="weir's --memory in `spill`")
+    parser.add_argument("--memory", type=int, default=1000, metavar="MB", help="weir's --memory in `spill`")
     parser.add_argument("--runs", type=int, default=3)
     parser.add_argument("--data", type=Path, default=Path(tempfile.gettempdir()) / "weir-race")
     args = parser.parse_args()
