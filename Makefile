@@ -1,5 +1,7 @@
 # Every target first creates the environment that it needs. PRESET is release, sanitize or sanitize-threads.
 PRESET ?= release
+# So that every checkout shares one compiler cache.
+export CCACHE_BASEDIR := $(CURDIR)
 BUILD := scripts/in-env environment.yml
 TEST := scripts/in-env environment-test.yml
 LINT := scripts/in-env environment-lint.yml
@@ -44,9 +46,10 @@ format:
 docs: build
 	build/weir functions --markdown >docs/functions.md
 
-# Takes arguments for the race, such as: make bench ARGS='rules --rows 1000000'
+# SCRIPT is race, jobs or limits, and takes arguments, such as: make bench ARGS='rules --rows 1000000'
+SCRIPT ?= race
 bench: build
-	$(BENCH) python bench/race.py --weir build/weir $(ARGS)
+	$(BENCH) python bench/$(SCRIPT).py --weir build/weir $(ARGS)
 
 clean:
 	rm -rf build

@@ -8,3 +8,9 @@ dependencies:
   - pytest
   - pytest-xdist
   - pyarrow=25
+  - openpyxl
+  - pandas
+  - pyreadstat
+  - python-duckdb=1.5.1
+  - postgresql=16.14
+  - minio-server

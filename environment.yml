@@ -24,6 +24,7 @@ dependencies:
   - fast_float=8.1.0
   - xxhash=0.8.3
   - libutf8proc=2.11.3
+  - simdjson=4.6.11
   - simdutf=8.2.0
   - icu=78.3
   - fmt=12.2.0

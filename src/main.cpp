@@ -50,6 +50,7 @@ int main(int count, char** arguments) {
   // Pages and blocks of rows come and go by the megabyte; handing each back to the kernel costs more than filling
   // it.
   ::mallopt(M_MMAP_THRESHOLD, 16 << 20);
-  ::mallopt(M_TRIM_THRESHOLD, 64 << 20);
+  ::mallopt(M_TRIM_THRESHOLD, 128 << 20);
+  ::mallopt(M_TOP_PAD, 64 << 20);
   return weir::run(count, arguments);
 }

@@ -172,8 +172,8 @@ void OutputFile::publish() {
       if (replaces) ::fchmod(file.descriptor(), replaced.st_mode & ALLPERMS);
     };
     keep_permissions(file_);
-    const std::string self = fmt::format("/proc/self/fd/{}", file_.descriptor());
-    if (::linkat(AT_FDCWD, self.c_str(), AT_FDCWD, staged.c_str(), AT_SYMLINK_FOLLOW) != 0) {
+
+    if (::linkat(AT_FDCWD, file_.path().c_str(), AT_FDCWD, staged.c_str(), AT_SYMLINK_FOLLOW) != 0) {
       // A file that was unlinked cannot be given a name again.
       File copy(::open(staged.c_str(), O_CREAT | O_EXCL | O_WRONLY | O_CLOEXEC, kOrdinaryMode), file_.name());
       if (copy.descriptor() < 0 || ::lseek(file_.descriptor(), 0, SEEK_SET) != 0)

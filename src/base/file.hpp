@@ -27,6 +27,8 @@ class File {
 
   [[nodiscard]] const std::string& name() const { return name_; }
   [[nodiscard]] int descriptor() const { return descriptor_; }
+  /// A path that opens this very file again, even if it has no name, for libraries that take only paths.
+  [[nodiscard]] std::string path() const { return "/proc/self/fd/" + std::to_string(descriptor_); }
   [[nodiscard]] std::uint64_t size() const;
   /// False for pipes and terminals, which can be read only once, in order.
   [[nodiscard]] bool is_regular() const;

@@ -111,7 +111,7 @@ void UniqueKeys::supply(Evaluator& evaluator, const RepeatedRows* repeated) {
     const Tag* const tags = parts_.emplace_back(evaluator.evaluate(argument)).tags;
     for (std::size_t row = 0; row < count; ++row) {
       const Tag own = is_fault(tags[row]) ? tags[row] : Tag::kTrue;
-      values[row] = is_fault(values[row]) | (tags[row] == Tag::kNull) ? values[row] : own;
+      values[row] = (is_fault(values[row]) | (tags[row] == Tag::kNull)) ? values[row] : own;
     }
   }
   for (std::size_t row = 0; repeated != nullptr && row < count; ++row) {

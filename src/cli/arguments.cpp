@@ -58,6 +58,11 @@ void declare_reading(Options& options, ReadOptions& reading) {
   using Text = const std::string&;
   options.group("Reading (decided from the file unless given)");
   options.text("--format", "NAME", "The format, if the extension does not say it", reading.format);
+  options.text("--sheet", "NAME", "The sheet of a workbook, by name or number", reading.sheet);
+  options.text("--range", "CELLS", "The part of the sheet that holds the table, such as A5:F15", reading.range);
+  options.text("--table", "NAME", "The table in a database", reading.table);
+  options.text("--query", "SQL", "A query to the database, in place of a table", reading.query);
+  options.text("--driver", "NAME", "The ADBC driver for a database that weir does not know", reading.driver);
   options.add("--delimiter", "CHAR", "The separator between fields",
               [&](Text text) { reading.delimiter = parse_delimiter(text); });
   options.text("--encoding", "NAME", "The text encoding, such as windows-1252 (default: UTF-8)", reading.encoding);

@@ -38,6 +38,7 @@ class DiffCommand : public Command {
              "A move that still counts as equal: 0.01, 1% or 5s; may be repeated",
              [this](Text text) {
                const std::size_t equals = text.rfind('=');
+               if (equals == 0) throw Error("the column's name is empty");
                request_.tolerances.push_back(Tolerance::parse(
                    equals == std::string::npos ? "" : text.substr(0, equals), text.substr(equals + 1)));
              })
@@ -65,12 +66,14 @@ class DiffCommand : public Command {
   int run(Console& console) override {
     if (locations_[0] == "-" && locations_[1] == "-")
       throw Error("only one of the tables can come from standard input");
+    if (format_ && folder_.empty()) throw Error("--out-format is the format of --out, which was not given");
     const std::unique_ptr<Source> old_table = open_table(locations_[0], reading_[0]);
     const std::unique_ptr<Source> new_table = open_table(locations_[1], reading_[1]);
     std::vector<std::string> paths;
     if (!folder_.empty()) {
       for (const char* const name : kDiffOutputNames)
-        paths.push_back(std::filesystem::path(folder_) / fmt::format("{}.{}", name, format_name(format_)));
+        paths.push_back(std::filesystem::path(folder_) /
+                        fmt::format("{}.{}", name, format_name(format_.value_or(Format::kCsv))));
       refuse_overwrites(old_table->files(), paths);
       refuse_overwrites(new_table->files(), paths);
     }
@@ -93,7 +96,7 @@ class DiffCommand : public Command {
   std::array<ReadOptions, 2> reading_;
   DiffRequest request_;
   std::string folder_;
-  Format format_ = Format::kCsv;
+  std::optional<Format> format_;
   bool raw_ = false;
   bool with_points_ = false;
 };

@@ -12,6 +12,8 @@ namespace weir {
 namespace {
 
 constexpr std::size_t kAbsent = SIZE_MAX;
+constexpr const char* kToleranceHelp =
+    "numbers take an amount such as 0.01 or 1%, and dates a time such as 5s or 1d";
 using Match = Both<std::size_t>;
 
 Type broad_kind(const Field& field) { return is_numeric(field.kind) ? Type::kNumber : field.kind; }
@@ -22,19 +24,26 @@ std::vector<Match> match_columns(Both<const Source*> tables, const DiffRequest& 
   std::vector<bool> is_taken(tables[kNew]->column_names().size());
   for (const std::size_t column : tables[kOld]->all_columns()) matches.push_back({column, kAbsent});
   for (const auto& [from, to] : request.renames) {
-    const std::size_t renamed = matches[tables[kOld]->column(from, "--rename")][kNew] =
-        tables[kNew]->column(to, "--rename");
+    std::size_t& renamed = matches[tables[kOld]->column(from, "--rename")][kNew];
+    if (renamed != kAbsent) throw Error(fmt::format("--rename: `{}` is given two new names", from));
+    renamed = tables[kNew]->column(to, "--rename");
     if (is_taken[renamed]) throw Error(fmt::format("--rename: two columns would both be `{}`", to));
     is_taken[renamed] = true;
   }
-  std::multimap<std::string, std::size_t> free;
-  for (const std::size_t column : tables[kNew]->all_columns()) {
-    if (!is_taken[column]) free.emplace(name_key(tables[kNew]->column_names()[column]), column);
-  }
-  for (Match& match : matches) {
-    const auto [first, last] = free.equal_range(name_key(tables[kOld]->column_names()[match[kOld]]));
-    if (match[kNew] != kAbsent || first == last) continue;
-    is_taken[match[kNew] = free.extract(first).mapped()] = true;
+  for (const bool is_exact : {true, false}) {
+    const auto name = [&](Side side, std::size_t column) {
+      return is_exact ? tables[side]->column_names()[column] : name_key(tables[side]->column_names()[column]);
+    };
+    std::multimap<std::string, std::size_t> free;
+    for (const std::size_t column : tables[kNew]->all_columns()) {
+      if (!is_taken[column]) free.emplace(name(kNew, column), column);
+    }
+    for (Match& match : matches) {
+      const auto [first, last] = free.equal_range(name(kOld, match[kOld]));
+      if (match[kNew] != kAbsent || first == last) continue;
+      match[kNew] = free.extract(first).mapped();
+      is_taken[match[kNew]] = true;
+    }
   }
   for (const std::size_t column : tables[kNew]->all_columns()) {
     if (!is_taken[column]) matches.push_back({kAbsent, column});
@@ -75,13 +84,14 @@ struct Names {
   }
 };
 
-/// A text file cannot say that its digits are text, and a blank column says nothing at all.
+/// A text file cannot say that its digits are text, so against a format that does, they are.
+bool is_really_text(const Field& guessed, const Field& declared) {
+  return guessed.is_kept_as_text() && declared.kind == Type::kString && declared.tells_empty;
+}
+
 bool is_retyped(const Field& a, const Field& b) {
-  const auto may_be = [](const Field& guessed, const Field& declared) {
-    return guessed.is_blank ||
-           (guessed.is_kept_as_text() && declared.kind == Type::kString && declared.tells_empty);
-  };
-  return broad_kind(a) != broad_kind(b) && !may_be(a, b) && !may_be(b, a);
+  return broad_kind(a) != broad_kind(b) && !a.is_blank && !b.is_blank && !is_really_text(a, b) &&
+         !is_really_text(b, a);
 }
 
 void compare_spellings(ColumnPair& pair) {
@@ -95,7 +105,8 @@ void compare_spellings(ColumnPair& pair) {
   } else if (pair.kind == Type::kDate && (a.has_ordered_dates || b.has_ordered_dates)) {
     pair.is_spelled_alike = a.date_order() == b.date_order() || a.date_order() == DateOrder::kOpen ||
                             b.date_order() == DateOrder::kOpen;
-    is_open = a.date_order() == DateOrder::kOpen && b.date_order() == DateOrder::kOpen;
+    is_open = a.has_ordered_dates && b.has_ordered_dates && a.date_order() == DateOrder::kOpen &&
+              b.date_order() == DateOrder::kOpen;
   }
   if (is_open)
     pair.assumed = Field{.name = a.name, .kind = a.kind, .date_order = [] { return DateOrder::kMonthFirst; }};
@@ -105,6 +116,9 @@ ColumnPair pair_of(Both<const Source*> tables, Match match) {
   ColumnPair pair{.columns = match,
                   .fields = {tables[kOld]->field(match[kOld]), tables[kNew]->field(match[kNew])}};
   pair.name = trim(pair.fields[kNew].name);
+  for (const Side side : {kOld, kNew}) {
+    if (is_really_text(pair.fields[side], pair.fields[1 - side])) pair.fields[side].kind = Type::kString;
+  }
   for (const Side side : {kOld, kNew}) {
     Field& field = pair.fields[side];
     const Field& other = pair.fields[1 - side];
@@ -124,6 +138,10 @@ void apply_tolerances(std::vector<ColumnPair>& compared, const Names& names,
   for (const Tolerance& tolerance : tolerances) {
     const Type suits = tolerance.unit == Tolerance::Unit::kSeconds ? Type::kDate : Type::kNumber;
     if (tolerance.column.empty()) {
+      if (!std::ranges::contains(compared, suits, &ColumnPair::kind) &&
+          std::ranges::contains(compared, suits == Type::kDate ? Type::kNumber : Type::kDate, &ColumnPair::kind)) {
+        throw Error("--tolerance: this suits no compared column", kToleranceHelp);
+      }
       for (ColumnPair& pair : compared) {
         if (pair.kind == suits && (!pair.tolerance || pair.tolerance->column.empty())) pair.tolerance = tolerance;
       }
@@ -139,7 +157,7 @@ void apply_tolerances(std::vector<ColumnPair>& compared, const Names& names,
                               pair->kind == Type::kNumber
                                   ? "numbers"
                                   : (pair->kind == Type::kDate ? "dates" : "neither numbers nor dates")),
-                  "numbers take an amount such as 0.01 or 1%, and dates a time such as 5s or 1d");
+                  kToleranceHelp);
     }
     pair->tolerance = tolerance;
   }
@@ -149,6 +167,9 @@ void lay_out_rows(Alignment& alignment, Side side) {
   std::vector<std::size_t>& packed = alignment.packed[side];
   std::vector<bool> is_extra(alignment.tables[side]->column_names().size(), alignment.has_outputs);
   if (alignment.group) is_extra[alignment.group->columns[side]] = true;
+  for (const ColumnPair& pair : alignment.key) {
+    if (alignment.shows_key_cells) is_extra[pair.columns[side]] = true;
+  }
   // Without a key, the compared cells are the key.
   const std::span<ColumnPair> in_row = alignment.is_multiset() ? std::span<ColumnPair>() : alignment.compared;
   for (const ColumnPair& pair : in_row) is_extra[pair.columns[side]] = false;
@@ -182,6 +203,8 @@ Alignment::Alignment(const Source& old_table, const Source& new_table, const Dif
 
   for (const Match& match : matches) {
     const bool is_key = std::ranges::contains(in_key, match);
+    if (std::ranges::contains(ignored, match) && std::ranges::contains(only, match))
+      throw Error("a column cannot be in both --only and --ignore");
     if (std::ranges::contains(ignored, match) || (!is_key && !only.empty() && !std::ranges::contains(only, match)))
       continue;
     if (match[kOld] == kAbsent) added.emplace_back(trim(new_table.column_names()[match[kNew]]));
@@ -201,6 +224,9 @@ Alignment::Alignment(const Source& old_table, const Source& new_table, const Dif
     throw Error("a tolerance needs rows to be paired", "pass --key or --by-position");
   apply_tolerances(compared, names, wanted.tolerances);
   has_outputs = std::ranges::any_of(wanted.outputs, [](const SinkOpener& open) { return open != nullptr; });
+  shows_key_cells =
+      !key.empty() && (wanted.trims || wanted.ignores_case ||
+                       std::ranges::any_of(key, [](const ColumnPair& pair) { return pair.assumed.has_value(); }));
   for (const Side side : {kOld, kNew}) lay_out_rows(*this, side);
 }
 
@@ -208,7 +234,8 @@ Value PairReader::normal_text(Side side, Value cell, Arena& arena) {
   if (pair_->is_borrowed[side] && is_missing_marker(cell.as_text())) return {};
   Value value = readers_[side].meaning(cell, arena);
   if (value.tag == Tag::kError) {
-    if (!pair_->assumed || pair_->tolerance) throw Error(std::string(value.as_text()));
+    open_meaning_ = fmt::format("in the {} table, {}", side == kOld ? "old" : "new", value.as_text());
+    if (!pair_->assumed || pair_->tolerance) refuse_open_meaning();
     has_assumed = true;
     value = CellReader(*pair_->assumed).meaning(cell, arena);
   }
@@ -216,6 +243,10 @@ Value PairReader::normal_text(Side side, Value cell, Arena& arena) {
   const std::string_view text = trims_ ? trim(value.as_text()) : value.as_text();
   if (text.empty()) return {};
   return Value::text(ignores_case_ ? to_lower(to_upper(text, arena), arena) : text);
+}
+
+void PairReader::refuse_open_meaning() const {
+  throw Error(open_meaning_, "for one table only, start the option with --old- or --new-");
 }
 
 Tolerance Tolerance::parse(std::string column, std::string_view text) {

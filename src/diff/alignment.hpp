@@ -48,6 +48,8 @@ struct Alignment {
   std::optional<ColumnPair> group;
   bool is_spelled_alike = true;
   bool has_outputs = false;
+  /// A key's normal form would not be recognised, so examples show its cells.
+  bool shows_key_cells = false;
 
   /// A packed row holds these columns: first `extras` that are only shown or written, then the compared ones.
   Both<std::vector<std::size_t>> packed;
@@ -76,6 +78,9 @@ class PairReader {
       return pair_->fields[side].kind == Type::kString && !trims_ && !ignores_case_
                  ? cell
                  : normal_text(side, cell, arena);
+    // A column of nothing but `NA` was taken for numbers; against text, it is Namibia.
+    if (cell.is_null() && cell.size > 0 && pair_->fields[side].is_blank && pair_->kind == Type::kString)
+      return Value::text(cell.as_text());
     if (cell.is_null())
       return tells_empty_ && cell.is_spelled_null() && cell.size == 0 ? Value::text("") : Value{};
     return is_boolean(cell.tag) && is_numeric(pair_->kind) ? Value::integer(cell.is_true() ? 1 : 0) : cell;
@@ -84,7 +89,11 @@ class PairReader {
   /// Set when normal() had to use the assumed reading, so that the size of a change is not known.
   bool has_assumed = false;
 
+  /// Throws the Error for the last cell that needed it.
+  [[noreturn]] void refuse_open_meaning() const;
+
  private:
+  std::string open_meaning_;
   Value normal_text(Side side, Value cell, Arena& arena);
 
   const ColumnPair* pair_;

@@ -4,6 +4,7 @@
 
 #include "base/arithmetic.hpp"
 #include "base/date.hpp"
+#include "table/fit_types.hpp"
 
 namespace weir {
 namespace {
@@ -22,6 +23,12 @@ bool is_within(const Tolerance& tolerance, Value old_number, Value delta, Arena&
     limit = multiply(limit, absolute(old_number, arena), arena);
   }
   return !size.is_null() && !limit.is_null() && compare_numbers(size, limit) <= 0;
+}
+
+Value cell_at(const KeyedRecord& row, std::size_t place) {
+  const char* in = row.payload.data();
+  for (; place > 0; --place) (void)unpack(in);
+  return unpack(in);
 }
 
 bool has_delta(const ColumnPair& pair) { return pair.kind == Type::kNumber || pair.kind == Type::kDate; }
@@ -46,7 +53,7 @@ Schema changed_schema(const Alignment& alignment) {
           pair.name + (side == kOld ? "_old" : "_new");
     if (has_delta(pair)) schema.push_back({.name = pair.name + "_delta", .type = Type::kReal});
   }
-  return schema;
+  return with_distinct_names(std::move(schema));
 }
 
 }  // namespace
@@ -76,9 +83,7 @@ Comparer::Comparer(const Alignment& alignment)
 }
 
 GroupTally& Comparer::find_group(Side side, const KeyedRecord& row) {
-  const char* in = row.payload.data();
-  for (std::size_t before = alignment_->group->places[side]; before > 0; --before) (void)unpack(in);
-  const Value cell = unpack(in);
+  const Value cell = cell_at(row, alignment_->group->places[side]);
   const Arena::Mark mark = arena_.mark();
   group_reader_->has_assumed = false;
   const Value value = cell.is_null() ? cell : group_reader_->normal(side, cell, arena_);
@@ -103,7 +108,10 @@ inline Comparer::Cell Comparer::judge(std::size_t column) {
   PairReader& reader = readers_[column];
   reader.has_assumed = false;
   const Value a = reader.normal(kOld, before, arena_);
+  const bool assumed_old = std::exchange(reader.has_assumed, false);
   const Value b = reader.normal(kNew, after, arena_);
+  if (a.tag == b.tag && assumed_old != reader.has_assumed) reader.refuse_open_meaning();
+  if (before.size > 0 && before.is_null() != after.is_null() && before.as_text() == after.as_text()) return {};
   if (is_number(a.tag) && is_number(b.tag)) {
     if (compare_numbers(a, b) == 0) return {};
     Value delta = subtract(b, a, arena_);
@@ -172,11 +180,14 @@ void Comparer::count_change(std::size_t column, const KeyedRecord& new_row, Colu
   if (is_number(cell.values[kNew].tag)) examples.sample.offer(shuffled(new_row.row), change);
 }
 
-std::vector<NamedValue> Comparer::describe_key(std::string_view key) const {
+std::vector<NamedValue> Comparer::describe_key(Side side, const KeyedRecord& row) const {
   std::vector<NamedValue> values;
-  const char* in = key.data();
-  for (const ColumnPair& pair : alignment_->is_multiset() ? alignment_->compared : alignment_->key)
-    values.push_back(NamedValue::of(pair.name, unpack(in), {}));
+  const char* key = row.key.data();
+  for (const ColumnPair& pair : alignment_->is_multiset() ? alignment_->compared : alignment_->key) {
+    values.push_back(alignment_->shows_key_cells
+                         ? NamedValue::of(pair.name, cell_at(row, pair.places[side]), pair.fields[side])
+                         : NamedValue::of(pair.name, unpack(key), {}));
+  }
   return values;
 }
 
@@ -191,9 +202,14 @@ Change Comparer::describe(std::size_t column, const KeyedRecord& new_row) const 
                            : shown(alignment_->compared[column], side);
   };
   Change change{.row = new_row.row + 1,
-                .key = describe_key(new_row.key),
+                .key = describe_key(kNew, new_row),
                 .old_value = compared(kOld),
                 .new_value = compared(kNew)};
+  if (change.old_value.text == change.new_value.text) {
+    // The same text means something else in each table.
+    change.old_value = NamedValue::of(change.old_value.name, cell.values[kOld], {});
+    change.new_value = NamedValue::of(change.new_value.name, cell.values[kNew], {});
+  }
   if (alignment_->group) change.group = shown(*alignment_->group, kOld);
   if (cell.delta.is_null()) return change;
   change.delta = to_double(cell.delta);
@@ -234,7 +250,7 @@ void Comparer::write_changes(const KeyedRecord& new_row, std::span<RowBlock> out
 void Comparer::add_lone(Side side, const KeyedRecord& row, std::span<RowBlock> out) {
   RowCounts& counts = tally_of(side, row).rows;
   ++(side == kNew ? counts.added : counts.removed);
-  findings.lone_rows[side].offer(row.row, [&] { return LoneRow{row.row + 1, describe_key(row.key)}; });
+  findings.lone_rows[side].offer(row.row, [&] { return LoneRow{row.row + 1, describe_key(side, row)}; });
   if (!alignment_->has_outputs) return;
   load(side, row);
   RowBlock& block = out[side == kNew ? kAddedRows : kRemovedRows];

@@ -58,7 +58,7 @@ class Comparer {
   [[nodiscard]] Cell judge(std::size_t column);
   void count_change(std::size_t column, const KeyedRecord& new_row, ColumnTally& tally);
   [[nodiscard]] Change describe(std::size_t column, const KeyedRecord& new_row) const;
-  [[nodiscard]] std::vector<NamedValue> describe_key(std::string_view key) const;
+  [[nodiscard]] std::vector<NamedValue> describe_key(Side side, const KeyedRecord& row) const;
   void write_key(const KeyedRecord& new_row, RowBlock& out) const;
   void write_changes(const KeyedRecord& new_row, std::span<RowBlock> out);
 

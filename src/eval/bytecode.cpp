@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <array>
 #include <map>
 #include <set>
 
@@ -21,6 +22,23 @@ bool may_assign(const Expr& expr) {
       return part.function->info.is_reflective || part.function->info.reach == Reach::kRun;
     return part.kind == Expr::Kind::kRoutine || part.kind == Expr::Kind::kTarget;
   });
+}
+
+/// Turns a kCall into a form that needs no call, if it has one.
+void specialise(Instruction& call) {
+  static constexpr auto kArithmetic = std::to_array<std::pair<std::string_view, Op>>(
+      {{"+", Op::kAdd}, {"-", Op::kSubtract}, {"*", Op::kMultiply}});
+  static constexpr auto kByOrderings = std::to_array<std::string_view>({"", "<", "==", "<=", ">", "!=", ">="});
+  const std::string_view name = call.expr->function->info.name;
+  if (name == "not") call.op = Op::kNot;
+  if (!std::ranges::all_of(call.expr->arguments, is_numeric, &Expr::type)) return;
+  for (const auto& [symbol, op] : kArithmetic) {
+    if (name == symbol) call.op = op;
+  }
+  if (const auto* const found = std::ranges::find(kByOrderings, name); found != kByOrderings.end()) {
+    call.op = Op::kCompare;
+    call.source = static_cast<Register>(found - kByOrderings.begin());
+  }
 }
 
 class Generator {
@@ -168,6 +186,7 @@ class Generator {
           .target = static_cast<std::uint32_t>(expr.index),
           .arguments = static_cast<std::uint32_t>(code_->arguments.size()),
           .expr = &expr});
+    if (op == Op::kCall) specialise(code_->instructions.back());
     code_->arguments.insert(code_->arguments.end(), arguments.begin(), arguments.end());
     if (skip) code_->instructions[*skip].target = here();
   }

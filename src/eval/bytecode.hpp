@@ -24,6 +24,12 @@ struct Instruction {
     kJumpBack,
     kJumpUnless,
     kReturn,
+    // Forms of kCall that the interpreter does in place if the operands are sound integers, or for kNot a boolean.
+    kAdd,
+    kSubtract,
+    kMultiply,
+    kNot,
+    kCompare,  ///< `source` has a bit for each ordering that makes it true: 1 less, 2 equal, 4 greater.
   };
 
   Op op = Op::kJump;

@@ -21,12 +21,31 @@ struct Interpreter::Step {
   Kernel* kernel = nullptr;
   const Value* const* arguments = nullptr;
   const Instruction* instruction = nullptr;
+
+  // For a call whose result is sound. The next step often only stores that, or jumps on it, and is then passed
+  // over.
+  const Value* left = nullptr;
+  const Value* right = nullptr;
+  Value* destination = nullptr;
+  const Step* then = nullptr;
+  /// Where a comparison that is false goes on.
+  const Step* otherwise = nullptr;
+  std::uint32_t orderings = 0;
 };
 
 namespace {
 
 /// A row that is not part of any batch has no hoisted values.
 constexpr std::size_t kNoRow = SIZE_MAX;
+
+/// Registers are always written as two whole words. A wider or narrower copy would make the next read of them
+/// stall.
+inline void put(Value* to, Value value) {
+  auto [low, high] = std::bit_cast<std::array<std::uint64_t, 2>>(value);
+  __asm__("" : "+r"(low));
+  __asm__("" : "+r"(high));
+  store(store(reinterpret_cast<char*>(to), low), high);
+}
 
 }  // namespace
 
@@ -59,12 +78,28 @@ Interpreter::Interpreter(const Bytecode& code, Host host, OnUnreadable on_unread
             .result = &registers_[instruction.result],
             .arguments = arguments_.data() + instruction.arguments,
             .instruction = &instruction};
-    if (step.op != Op::kHoisted) step.source = &registers_[instruction.source];
+    if (step.op != Op::kHoisted && step.op != Op::kCompare) step.source = &registers_[instruction.source];
     if (step.op != Op::kInvoke) step.target = &steps_[instruction.target];
-    if (step.op == Op::kCall || step.op == Op::kConvert) {
+    if (step.op == Op::kCall || step.op == Op::kConvert || step.op >= Op::kAdd) {
       step.kernel = kernels_.emplace_back(instruction.expr->function->make(instruction.expr->call_site())).get();
     }
   }
+  for (Step& step : steps_) {
+    if (step.kernel != nullptr) fuse(step);
+  }
+}
+
+void Interpreter::fuse(Step& step) {
+  const Step& next = *(&step + 1);
+  const bool is_stored = next.source == step.result && (next.op == Op::kStore || next.op == Op::kAccumulate);
+  const bool is_tested = next.source == step.result && next.op == Op::kJumpUnless && step.op == Op::kCompare;
+  step.destination = is_stored ? next.result : step.result;
+  step.then = is_stored || is_tested ? &next + 1 : &next;
+  step.otherwise = is_tested ? next.target : step.then;
+  if (step.op < Op::kAdd) return;
+  step.left = step.arguments[0];
+  step.right = step.op == Op::kNot ? nullptr : step.arguments[1];
+  step.orderings = step.instruction->source;
 }
 
 Interpreter::~Interpreter() = default;
@@ -111,30 +146,69 @@ Value Interpreter::execute(std::uint32_t entry) {
   const Arena::Mark mark = text_.mark();
   for (const Step* next = &steps_[entry];;) {
     const Step& step = *next++;
+    const auto calculate = [&](auto overflows) {
+      std::int64_t n = 0;
+      if (step.left->tag == Tag::kInteger && step.right->tag == Tag::kInteger &&
+          !overflows(step.left->as_integer(), step.right->as_integer(), &n)) [[likely]] {
+        put(step.destination, Value::integer(n));
+        next = step.then;
+      } else {
+        put(step.result, step.kernel->call(context_, step.arguments));
+      }
+    };
     switch (step.op) {
+      case Op::kAdd: calculate([](auto a, auto b, auto* n) { return __builtin_add_overflow(a, b, n); }); continue;
+      case Op::kSubtract:
+        calculate([](auto a, auto b, auto* n) { return __builtin_sub_overflow(a, b, n); });
+        continue;
+      case Op::kMultiply:
+        calculate([](auto a, auto b, auto* n) { return __builtin_mul_overflow(a, b, n); });
+        continue;
+      case Op::kNot:
+        if (!is_boolean(step.left->tag)) goto call;
+        put(step.destination, Value::boolean(!step.left->is_true()));
+        next = step.then;
+        continue;
+      case Op::kCompare: {
+        if (step.left->tag != Tag::kInteger || step.right->tag != Tag::kInteger) goto call;
+        const std::int64_t a = step.left->as_integer();
+        const std::int64_t b = step.right->as_integer();
+        if (((step.orderings >> ((a >= b ? 1 : 0) + (a > b ? 1 : 0))) & 1) != 0) {
+          put(step.destination, Value::boolean(true));
+          next = step.then;
+        } else {
+          put(step.destination, Value::boolean(false));
+          next = step.otherwise;
+        }
+        continue;
+      }
       case Op::kCall:
+      call:
         statement_ = step.instruction->statement;
-        *step.result = step.kernel->call(context_, step.arguments);
+        put(step.result, step.kernel->call(context_, step.arguments));
         continue;
       case Op::kConvert:
-        *step.result = step.kernel->call(context_, step.arguments);
-        if (step.result->tag == Tag::kUnreadable) [[unlikely]] {
-          *step.result = failed_conversion(step, *step.result);
+        if (const Value converted = step.kernel->call(context_, step.arguments); converted.tag > Tag::kError)
+            [[likely]] {
+          put(step.destination, converted);
+          next = step.then;
+        } else {
+          put(step.result, converted.tag == Tag::kUnreadable ? failed_conversion(step, converted) : converted);
         }
         continue;
       case Op::kInvoke:
-        *step.result = invoke(step);
+        put(step.result, invoke(step));
         if (is_fault(step.result->tag)) return *step.result;
         continue;
       case Op::kHoisted:
         if (row_ == kNoRow) continue;
-        *step.result = hoisted_[step.instruction->source][row_];
+        put(step.result, hoisted_[step.instruction->source][row_]);
         if (!is_fault(step.result->tag)) next = step.target;
         continue;
-      case Op::kCopy: *step.result = text_.keep(*step.source); continue;
+      case Op::kCopy: put(step.result, text_.keep(*step.source)); continue;
       case Op::kSkipIfFalse:
       case Op::kSkipIfTrue:
-        *step.result = *step.source;
+        put(step.result, *step.source);
         if (step.source->tag == (step.op == Op::kSkipIfTrue ? Tag::kTrue : Tag::kFalse) ||
             is_fault(step.source->tag))
           next = step.target;
@@ -150,7 +224,7 @@ Value Interpreter::execute(std::uint32_t entry) {
           note_turned_null(step);
         }
         [[fallthrough]];
-      case Op::kStore: *step.result = *step.source; break;
+      case Op::kStore: put(step.result, *step.source); break;
       case Op::kAssign:
         statement_ = step.instruction->statement;
         if (!is_fault(step.source->tag)) slots_[step.instruction->result]->store(*step.source);
@@ -158,6 +232,8 @@ Value Interpreter::execute(std::uint32_t entry) {
       case Op::kDiscard: break;
       case Op::kReturn:
         if (!is_fault(step.source->tag)) return *step.source;
+        break;
+      default: std::unreachable();
     }
     if (is_fault(step.source->tag)) [[unlikely]] {
       return stop(step, *step.source);
@@ -189,7 +265,7 @@ Value Interpreter::invoke(const Step& step) {
     for (const std::size_t local : routine.locals) clear(local);
   }
   for (std::size_t i = 0; i < routine.parameters.size(); ++i)
-    registers_[routine.parameters[i]] = *step.arguments[i];
+    put(&registers_[routine.parameters[i]], *step.arguments[i]);
 
   const Arena::Mark mark = text_.mark();
   ++depth_;

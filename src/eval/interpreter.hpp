@@ -71,6 +71,7 @@ class Interpreter : Symbols {
   class Slot;
   struct Step;
 
+  static void fuse(Step& step);
   Value execute(std::uint32_t entry);
   Value invoke(const Step& step);
   Value stop(const Step& step, Value fault);

@@ -19,6 +19,10 @@ class Conversion {
   }
 
   Typed<kTo> operator()(Context& context, Typed<Type::kAny> value) {
+    // Loops over the digits of a code convert one at a time.
+    if (kTo == Type::kInteger && value.size == 1 && value.tag == Tag::kText && is_digit(value.as_text()[0]) &&
+        !cells_)
+      return Value::integer(value.as_text()[0] - '0');
     const Value result = cells_ ? of_cell(*cells_, value, *context.arena) : of_computed(value, *context.arena);
     return result.tag == Tag::kUnreadable && lenient_ ? Value{} : result;
   }
@@ -136,12 +140,11 @@ void add_tests(Family& family) {
 }
 
 template <Type kTo>
-void add_explicit(Family& family, Text name, Text summary, std::vector<Example> examples) {
-  family.add(
-      {.name = name, .arguments = "value", .summary = summary, .examples = std::move(examples), .asks = true},
-      [](Typed<kTo> value) -> Typed<kTo> {
-        return kTo == Type::kReal ? Value::real(to_double(value)) : Value(value);
-      });
+void add_explicit(Family& family, Text name, Text summary, const std::vector<Example>& examples) {
+  family.add({.name = name, .arguments = "value", .summary = summary, .examples = examples, .asks = true},
+             [](Typed<kTo> value) -> Typed<kTo> {
+               return kTo == Type::kReal ? Value::real(to_double(value)) : Value(value);
+             });
 }
 
 }  // namespace

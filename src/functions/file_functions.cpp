@@ -50,16 +50,14 @@ class FileObject : public Object {
 
   /// Writing that does not happen loses data, so it is an error, not a quiet false.
   Value write(Text bytes, Text ending, Arena& arena) {
-    if (!stream_.is_open() || !is_writable_) {
-      return Value::error(
-          arena.copy(fmt::format("the file {}is not open for writing", path_.empty() ? "" : path_ + " ")));
-    }
+    if (!stream_.is_open() || !is_writable_) return not_open("writing", arena);
     stream_.clear();
     if (!(stream_ << bytes << ending)) throw_system_error("write", path_);
     return Value::boolean(true);
   }
 
   Value read_line(Arena& arena) {
+    if (!stream_.is_open()) return not_open("reading", arena);
     stream_.clear();
     if (!std::getline(stream_, buffer_)) return {};
     if (buffer_.ends_with('\r')) buffer_.pop_back();
@@ -68,6 +66,7 @@ class FileObject : public Object {
   }
 
   Value read_bytes(Int count, Arena& arena) {
+    if (!stream_.is_open()) return not_open("reading", arena);
     stream_.clear();
     buffer_.resize(static_cast<std::size_t>(std::clamp<Int>(count, 0, kLongestText)));
     buffer_.resize(static_cast<std::size_t>(stream_.read(buffer_.data(), std::ssize(buffer_)).gcount()));
@@ -88,6 +87,11 @@ class FileObject : public Object {
   }
 
  private:
+  Value not_open(Text purpose, Arena& arena) const {
+    return Value::error(
+        arena.copy(fmt::format("the file {}is not open for {}", path_.empty() ? "" : path_ + " ", purpose)));
+  }
+
   Value buffered_text(Arena& arena) const {
     if (find_invalid_utf8(buffer_)) return Value::error(arena.copy(fmt::format("{} is not valid UTF-8", path_)));
     return Value::text(arena.copy(buffer_));
@@ -101,6 +105,17 @@ class FileObject : public Object {
 
 FunctionInfo on_files(Text name, Text arguments, Text summary, std::vector<Value> defaults = {}) {
   return reaching(Reach::kFiles, name, arguments, summary, {}, std::move(defaults));
+}
+
+/// The error for writing to `path`, if that is a table which the run reads.
+std::optional<Value> refuse_input(const Context& context, Text path) {
+  for (const std::string& input : context.host->session->inputs) {
+    if (std::error_code ignored; fs::equivalent(input, path, ignored)) {
+      return Value::error(
+          context.arena->copy(fmt::format("{} is an input of this run, so it cannot be an output too", path)));
+    }
+  }
+  return std::nullopt;
 }
 
 Value file_date(Text path, bool modified) {
@@ -136,7 +151,10 @@ void add_methods(Family& family) {
       on_files("file.open", "path [, mode]",
                "Opens a UTF-8 file; false if it cannot. The mode is `r`, `w` (empties the file), `a` or `rw`.",
                {Value::text("r")}),
-      [](FileObject& file, Text path, Text mode) { return file.open(path, mode); });
+      [](Context& context, FileObject& file, Text path, Text mode) -> Done {
+        const auto refusal = name_key(mode) == "r" ? std::nullopt : refuse_input(context, path);
+        return refusal ? *refusal : Value::boolean(file.open(path, mode));
+      });
   family.add(on_files("file.close", "", "Closes the file. The end of the run does so too."),
              [](FileObject& file) { return file.close(); });
   family.add(
@@ -186,16 +204,21 @@ void add_file_functions(Family family) {
              [](Text path) { return ::access(std::string(path).c_str(), F_OK) == 0; });
   family.add(on_files("deletefile", "path", "Deletes a file; false if it cannot."),
              [](Text path) { return ::unlink(std::string(path).c_str()) == 0; });
-  family.add(on_files("copyfile", "from, to", "Copies a file, replacing `to`."), [](Text from, Text to) {
-    std::error_code failure;
-    return fs::copy_file(from, to, fs::copy_options::overwrite_existing, failure);
-  });
-  family.add(on_files("movefile", "from, to", "Renames a file, replacing `to`."), [](Text from, Text to) {
-    std::error_code failure;
-    fs::rename(from, to, failure);
-    if (failure != std::errc::cross_device_link) return !failure;
-    return fs::copy_file(from, to, fs::copy_options::overwrite_existing, failure) && fs::remove(from, failure);
-  });
+  family.add(on_files("copyfile", "from, to", "Copies a file, replacing `to`."),
+             [](Context& context, Text from, Text to) -> Done {
+               if (const auto refusal = refuse_input(context, to)) return *refusal;
+               std::error_code failure;
+               return Value::boolean(fs::copy_file(from, to, fs::copy_options::overwrite_existing, failure));
+             });
+  family.add(on_files("movefile", "from, to", "Renames a file, replacing `to`."),
+             [](Context& context, Text from, Text to) -> Done {
+               if (const auto refusal = refuse_input(context, to)) return *refusal;
+               std::error_code failure;
+               fs::rename(from, to, failure);
+               if (failure != std::errc::cross_device_link) return Value::boolean(!failure);
+               return Value::boolean(fs::copy_file(from, to, fs::copy_options::overwrite_existing, failure) &&
+                                     fs::remove(from, failure));
+             });
   family.add(on_files("mkdir", "path [, parents]", "Creates a folder and, if asked, those above it.",
                       {Value::boolean(false)}),
              [](Text path, bool parents) {

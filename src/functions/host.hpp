@@ -60,6 +60,8 @@ struct Session {
   std::function<void(std::string_view)> log;
   /// The values of getvar() and setvar(), by name_key().
   std::map<std::string, std::string> settings;
+  /// The files that the run reads as tables, which a program may not write over.
+  std::vector<std::string> inputs;
 };
 
 struct Host {

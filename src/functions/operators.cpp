@@ -13,7 +13,7 @@ struct Connective {
     // Bitwise, so that the loop has no branches.
     const bool left_stands = (left.tag == kDecisive) | (left.tag > Tag::kNull);
     const bool right_is_neutral = (right.tag != kDecisive) & (right.tag <= Tag::kTrue);
-    return {left_stands | right_is_neutral ? left.tag : right.tag};
+    return {(left_stands | right_is_neutral) ? left.tag : right.tag};
   }
 };
 

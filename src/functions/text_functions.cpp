@@ -88,7 +88,10 @@ void add_parts(Family& family) {
               {{"mid('lantern', 4, 2)", "'te'"}, {"mid('lantern', 4)", "'tern'"}},
               {Value{}}},
              [](Text text, Int start, std::optional<Int> count) {
-               text = without_first(text, std::max<Int>(start, 1) - 1);
+               const std::size_t skipped = at_least_zero(std::max<Int>(start, 1) - 1);
+               if (count > 0 && skipped < text.size() && text.size() <= 32 && is_ascii(text))
+                 return text.substr(skipped, at_least_zero(*count));
+               text = without_first(text, static_cast<Int>(skipped));
                return count > 0 ? first_characters(text, at_least_zero(*count)) : text;
              });
   family.add({"instr",

@@ -51,7 +51,9 @@ class CsvEncoder : public Encoder {
     const std::size_t start = out.size();
     for (const Field& field : schema_) {
       const Value cell = unpack(in);
-      if (cell.tag == Tag::kText || cell.is_spelled_null()) {
+      if (guards_formulas_ && cell.is_spelled_null() && cell.size == 0) {
+        out += "\"\"";  // So that a report shows an empty string apart from NULL.
+      } else if (cell.tag == Tag::kText || cell.is_spelled_null()) {
         append_text(out, cell.as_text());
       } else {
         append_cell(out, cell, field);

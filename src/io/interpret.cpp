@@ -143,7 +143,7 @@ class Interpreted : public Source {
         field.date_order = [order = pattern.find('D') < pattern.find('M')
                                         ? DateOrder::kDayFirst
                                         : DateOrder::kMonthFirst] { return order; };
-      if (chosen_mark_) field.decimal_mark = *chosen_mark_;
+      if (chosen_mark_ && field.raw != RawText::kPointNumbers) field.decimal_mark = *chosen_mark_;
     }
     set_schema(std::move(schema));
     set_files(found_->files());
@@ -168,6 +168,8 @@ class Interpreted : public Source {
   }
 
   [[nodiscard]] std::optional<std::uint64_t> known_rows() const override { return found_->known_rows(); }
+
+  [[nodiscard]] bool is_repeatable() const override { return found_->is_repeatable(); }
 
  private:
   /// Samples the unsettled columns in the first `most_rows` rows, and settles those that these tell about.
@@ -194,7 +196,9 @@ class Interpreted : public Source {
       field.kind = census.kind();
       field.has_ordered_dates = census.has_ordered_dates();
       field.is_blank = census.evidence() == 0;
-      if (chosen_mark_) continue;
+      field.has_marked_numbers = census.has_marked_numbers();
+      if (field.raw == RawText::kNoNumbers && field.kind != Type::kDate) field.kind = Type::kString;
+      if (chosen_mark_ || field.raw != RawText::kAnything) continue;
       if (census.rests_on_strays(field.decimal_mark)) {
         field.decimal_mark = DecimalMark::kOpen;
       } else {

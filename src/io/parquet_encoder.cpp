@@ -19,11 +19,15 @@ namespace {
 
 constexpr std::string_view kMagic = "PAR1";
 
-std::shared_ptr<parquet::WriterProperties> writer_properties() {
+std::shared_ptr<parquet::WriterProperties> writer_properties(const Schema& schema) {
   // A dictionary that outgrows this is not paying for the hashing.
   constexpr std::int64_t kMostDictionaryBytes = 128 << 10;
-  return parquet::WriterProperties::Builder()
-      .memory_pool(arrow::system_memory_pool())
+  parquet::WriterProperties::Builder builder;
+  // The range of a column of text seldom lets a reader skip anything, and finding it takes a tenth of the time.
+  for (const Field& field : schema) {
+    if (field.type == Type::kString && &field != schema.data()) builder.disable_statistics(field.name);
+  }
+  return builder.memory_pool(arrow::system_memory_pool())
       ->compression(parquet::Compression::SNAPPY)
       ->dictionary_pagesize_limit(kMostDictionaryBytes)
       ->max_row_group_length(INT64_MAX)
@@ -38,7 +42,7 @@ std::shared_ptr<parquet::WriterProperties> writer_properties() {
 /// file in memory; their pages are then joined under one footer.
 class ParquetEncoder : public Encoder {
  public:
-  explicit ParquetEncoder(Schema schema) : schema_(std::move(schema)), properties_(writer_properties()) {
+  explicit ParquetEncoder(Schema schema) : schema_(std::move(schema)), properties_(writer_properties(schema_)) {
     require(parquet::arrow::ToParquetSchema(arrow_schema(schema_).get(), *properties_, &descriptor_));
     footer_ = parquet::FileMetaDataBuilder::Make(descriptor_.get(), properties_);
   }

@@ -13,6 +13,14 @@ namespace weir {
 struct ReadOptions {
   std::string format;
   std::string encoding;
+  /// In a workbook: a sheet's name or number, and cells such as A5:F15.
+  std::string sheet;
+  std::string range;
+  /// In a database: one of these. `table` also names the member of a JSON object that holds the rows.
+  std::string table;
+  std::string query;
+  /// An ADBC driver, to which the location is a URI.
+  std::string driver;
   std::optional<char> delimiter;
   /// Lines above the header.
   std::optional<std::size_t> skip_rows;

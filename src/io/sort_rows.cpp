@@ -68,7 +68,8 @@ class KeyedRows {
       packed_.add(*batch, columns_, row);
       require(rows.Append(packed_.bytes.view()));
     }
-    return arrow::RecordBatch::Make(schema, keys.length(), {require(keys.Finish()), require(rows.Finish())});
+    return arrow::RecordBatch::Make(schema, static_cast<std::int64_t>(batch->size),
+                                    {require(keys.Finish()), require(rows.Finish())});
   }
 
   Cursor cursor;
@@ -111,10 +112,12 @@ ReadSummary sort_rows(const Source& table, const std::vector<SortColumn>& order,
 
   RowBuffer out(&sink);
   std::string last_key;
+  std::uint64_t rows_sorted = 0;
   const auto sorted = database.query("select key, cells from unsorted order by key");
   while (const auto batch = require(sorted->Next())) {
     const auto& keys = dynamic_cast<const arrow::BinaryArray&>(*batch->column(0));
     const auto& rows = dynamic_cast<const arrow::BinaryArray&>(*batch->column(1));
+    rows_sorted += static_cast<std::uint64_t>(batch->num_rows());
     for (std::int64_t row = 0; row < batch->num_rows(); ++row) {
       const std::string_view key = keys.GetView(row).substr(0, keys.GetView(row).size() - sizeof(std::int64_t));
       if (first_only && key == last_key) continue;
@@ -125,7 +128,9 @@ ReadSummary sort_rows(const Source& table, const std::vector<SortColumn>& order,
     }
   }
   out.flush();
-  return keyed.cursor.summary();
+  ReadSummary read = keyed.cursor.summary();
+  if (read.rows != rows_sorted) throw ArrowFailure("DuckDB gave back another number of rows");
+  return read;
 } catch (const ArrowFailure& failure) {
   throw Error(fmt::format("cannot sort {}: {}", table.name(), failure.what()));
 }

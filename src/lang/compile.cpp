@@ -207,6 +207,7 @@ class Compiler {
 
   void assign(std::size_t index, Expr value, const Span& span) {
     const Variable& variable = program_.variables[index];
+    if (variable.declared_type) value = typer_.convert(std::move(value), *variable.declared_type);
     if (!variable.object.empty()) {
       const bool fits = value.kind == Expr::Kind::kCall && value.function->info.gives == variable.object;
       if (!fits && value.type != Type::kNull)

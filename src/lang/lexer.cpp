@@ -144,8 +144,10 @@ class Lexer {
     const char delimiter = rest_[0];
     std::string text;
     for (std::size_t at = 1; at < rest_.size(); ++at) {
-      if (rest_[at] == delimiter && (++at == rest_.size() || rest_[at] != delimiter))
-        return take(kind, at, std::move(text));
+      if (rest_[at] == delimiter) {
+        ++at;
+        if (at == rest_.size() || rest_[at] != delimiter) return take(kind, at, std::move(text));
+      }
       text += rest_[at];
     }
     return take(Kind::kInvalid, std::min(rest_.find('\n'), rest_.size()),

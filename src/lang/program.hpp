@@ -62,6 +62,8 @@ struct Variable : syntax::Declaration {
   std::optional<std::size_t> column;
   /// The column whose cells it holds: that input column, or one passed as an argument.
   const Field* field = nullptr;
+  /// For an input column that is also declared: the type that assignments convert to first.
+  std::optional<Type> declared_type;
   /// Whether vareval() and varset() can find it.
   bool is_public = false;
   bool is_output = false;

@@ -59,6 +59,7 @@ void Scope::declare(const syntax::Statement& statement) {
                       "choose another name");
     }
     Variable& variable = program_->variables[names[key] = variable_for_column(*column)];
+    variable.declared_type = declared.type;
     variable.limit = declared.limit;
     variable.limits_bytes = declared.limits_bytes;
     variable.is_hidden = declared.is_hidden;
@@ -112,6 +113,12 @@ void Scope::fail_unknown(const syntax::Expr& name) const {
   if (table != nullptr) known.insert(known.end(), table->column_names().begin(), table->column_names().end());
 
   std::string help = suggest(name.text, known);
+  if (name_key(name.text) == "next")
+    help = "EEL has no `next`: a loop's body is one statement, or `begin ... end`";
+  for (const Variable& variable : program_->variables) {
+    if (variable.is_private && name_key(variable.name) == name_key(name.text))
+      help = "it is private to the section or function that declares it";
+  }
   if (help.empty() && !find_function(name_key(name.text)).empty())
     help = fmt::format("to call the function, write {}(...)", name.text);
   if (help.empty())

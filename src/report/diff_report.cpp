@@ -130,7 +130,8 @@ std::pair<std::string, std::string> contrast(const Change& change) {
   const auto [left, right] = std::ranges::mismatch(characters[0], characters[1]);
   const auto common = static_cast<std::size_t>(left - characters[0].begin());
   const bool may_look_alike = left != characters[0].end() && right != characters[1].end() &&
-                              std::max(*left, *right) > 0x7F && display_width(texts[0]) == display_width(texts[1]);
+                              std::max(*left, *right) > 0x7F && is_letter(*left) && is_letter(*right) &&
+                              display_width(texts[0]) == display_width(texts[1]);
   for (std::size_t side = 0; side < 2; ++side) {
     const std::size_t skipped = common > kWidth - 10 ? first_characters(texts[side], common - 15).size() : 0;
     texts[side] = (skipped > 0 ? "…" : "") + printable(std::string_view(texts[side]).substr(skipped), kWidth);

@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <filesystem>
+#include <ranges>
 
 #include "base/file.hpp"
 #include "base/text.hpp"
@@ -78,7 +79,7 @@ Catalog::Entry& Catalog::find(const TableName& table) {
                     std::max(first->second, std::next(first)->second)),
         "move one of them out of the folder");
   }
-  inputs_.insert(place);
+  inputs_[place] = first->second;
   return entries_[place] = {.file = first->second};
 }
 
@@ -112,6 +113,10 @@ void Catalog::remove(const TableName& table) {
   }
 }
 
+std::vector<std::string> Catalog::input_files() const {
+  return std::ranges::to<std::vector>(std::views::values(inputs_));
+}
+
 RunReport Catalog::save(const Resources& resources) {
   RunReport report;
   std::vector<std::unique_ptr<Sink>> sinks;
@@ -124,6 +129,10 @@ RunReport Catalog::save(const Resources& resources) {
     sinks.push_back(entry.unsaved->save(sink_opener(path, {}, resources)));
     report.outputs.push_back({path, *entry.unsaved->known_rows()});
     doomed_files_.erase(path);
+    for (const auto& [name, file] : tables_in(place.first)) {
+      if (name == place.second && file != path && !doomed_files_.contains(file))
+        report.notes.push_back(fmt::format("{} is an older table of the same name as {}", file, path));
+    }
   }
   for (const auto& sink : sinks) sink->publish();
   for (const std::string& file : doomed_files_) {

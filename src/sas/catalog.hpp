@@ -26,6 +26,8 @@ class Catalog {
   bool create(const TableName& table, std::unique_ptr<Spool> rows, bool reordered = false);
   void remove(const TableName& table);
 
+  [[nodiscard]] std::vector<std::string> input_files() const;
+
   /// Writes the tables that were made, and deletes the files of those that were removed.
   RunReport save(const Resources& resources);
 
@@ -46,7 +48,7 @@ class Catalog {
   const JobRequest* request_;
   std::map<std::string, std::string> folders_;
   std::map<Place, Entry> entries_;
-  std::set<Place> inputs_;
+  std::map<Place, std::string> inputs_;
   std::set<std::string> doomed_files_;
   /// A table's fields may refer to the tables that it came from, so none is let go.
   std::deque<std::unique_ptr<Source>> sources_;

@@ -120,8 +120,9 @@ void DataStepReader::apply_informat(Variable& variable, const Word& informat) {
   } else if (is_any({"", "best", "comma", "dollar"})) {
     variable.has_separators = name == "comma" || name == "dollar";
   } else {
-    throw CodeError(informat.span, "weir does not have this informat",
-                    "it has $w., w., BEST, COMMA, DOLLAR, DATE, YYMMDD, MMDDYY, DDMMYY and DATETIME");
+    throw CodeError(
+        informat.span, "weir does not have this informat",
+        "it has $w., w. (without decimals), BEST, COMMA, DOLLAR, DATE, YYMMDD, MMDDYY, DDMMYY and DATETIME");
   }
 }
 

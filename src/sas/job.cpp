@@ -5,6 +5,7 @@
 #include "base/text.hpp"
 #include "check/rules_table.hpp"
 #include "io/sort_rows.hpp"
+#include "lang/compile.hpp"
 #include "sas/catalog.hpp"
 #include "transform/program.hpp"
 
@@ -14,6 +15,7 @@ namespace {
 /// Follows the tables through the job without reading any, so that a missing or endangered one is found at once.
 struct Trial {
   Catalog catalog;
+  Reach reach;
 
   void operator()(const Libname& step) { catalog.assign(step); }
   void operator()(const DataStep& step) { catalog.create(step.out, nullptr); }
@@ -30,6 +32,13 @@ struct Trial {
       if (table) catalog.require(*table);
     }
     if (step.out) catalog.create(*step.out, nullptr);
+    if (!step.program || step.udfs) return;
+    // The columns are not known yet, so any name passes for one.
+    std::vector<std::string> names;
+    Environment environment{.reach = reach, .discovered = &names};
+    Diagnostics diagnostics;
+    (void)compile_program(*step.program, environment, diagnostics);
+    diagnostics.throw_if_any();
   }
 };
 
@@ -148,9 +157,10 @@ class JobRun {
 JobResult run_job(const JobRequest& request, Session& session, const Resources& resources) {
   const std::vector<Step> steps = parse_job(request.code, session.settings);
   if (steps.empty()) throw Error(fmt::format("{} has no steps", request.code.origin));
-  Trial trial{Catalog(request)};
+  Trial trial{Catalog(request), request.reach};
   for (const Step& step : steps) std::visit(trial, step.action);
 
+  session.inputs = trial.catalog.input_files();
   JobResult result;
   JobRun run(request, session, resources);
   for (const Step& step : steps) {

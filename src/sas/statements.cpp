@@ -113,6 +113,7 @@ std::optional<Statement> StatementReader::next() {
 
 void StatementReader::define_macro(std::string_view assignment) {
   const Span span = span_of(trim(assignment));
+  if (given_.contains(name_key(assignment.substr(0, assignment.find('='))))) return;
   std::string text;
   while (!assignment.empty()) {
     const std::size_t size = std::max<std::size_t>(enclosed_size(assignment), 1);
@@ -199,6 +200,11 @@ Code StatementReader::submitted(const Span& submit) {
                                    : !(before.kind == Token::Kind::kWord && is_reserved_word(before.text));
     const bool is_reference = tokens[i].is("&") && !follows_value && tokens[i + 1].kind == Token::Kind::kWord;
     Span span = tokens[i].span;
+    if (tokens[i].is("&") && follows_value && tokens[i + 1].span.begin == span.end &&
+        tokens[i + 1].kind == Token::Kind::kWord && macros_.contains(tokens[i + 1].text)) {
+      throw CodeError(span.to(tokens[i + 1].span), "this could join text, or name a macro variable",
+                      "put a space after `&` to join, or write & \"&NAME\" for the macro variable");
+    }
     if (!is_reference && !span.text().starts_with('"')) continue;
     if (is_reference) span.end = tokens[i + 1].span.end + (job_->text[tokens[i + 1].span.end] == '.' ? 1 : 0);
     code.text.append(job_->text, copied, span.begin - copied).append(resolve(span.text(), span, is_reference));
@@ -216,9 +222,14 @@ std::vector<Span> StatementReader::data_lines(bool four) {
   while (!rest_.empty()) {
     const std::string_view line = rest_.substr(0, rest_.find('\n'));
     const std::string_view before_semicolon = line.substr(0, line.find(';'));
-    if (four ? trim(line).starts_with(";;;;")
-             : line.contains(';') && std::ranges::count(before_semicolon, '"') % 2 == 0)
-      break;
+    const bool ends = four ? trim(line).starts_with(";;;;")
+                           : line.contains(';') && std::ranges::count(before_semicolon, '"') % 2 == 0;
+    const std::string word = name_key(leading_name(trim(line)));
+    if (ends && !trim(line).starts_with(';') && word != "run" && word != "proc" && word != "data") {
+      throw CodeError(span_of(take_line()), "a line with a semicolon ends the data",
+                      "put the `;` on a line of its own, or use DATALINES4 and end with `;;;;`");
+    }
+    if (ends) break;
     take_line();
     if (!trim(line).empty())
       lines.push_back(span_of(line.ends_with('\r') ? line.substr(0, line.size() - 1) : line));

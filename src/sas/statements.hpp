@@ -53,7 +53,8 @@ using Macros = std::map<std::string, std::string>;
 /// Cuts a SAS job into statements, dropping comments and applying `%let` as it goes.
 class StatementReader {
  public:
-  StatementReader(const Code& job, Macros macros) : job_(&job), rest_(job.text), macros_(std::move(macros)) {}
+  StatementReader(const Code& job, Macros macros)
+      : job_(&job), rest_(job.text), given_(macros), macros_(std::move(macros)) {}
 
   /// The next statement that is not empty. After a CodeError it goes on with the one after.
   [[nodiscard]] std::optional<Statement> next();
@@ -74,6 +75,8 @@ class StatementReader {
 
   const Code* job_;
   std::string_view rest_;
+  /// Those that came with the job, which `%let` does not change.
+  Macros given_;
   Macros macros_;
 };
 

@@ -26,6 +26,8 @@ class KindCensus {
   /// Whether some date has the year last, and no month's name.
   [[nodiscard]] bool has_ordered_dates() const { return has_ordered_dates_; }
 
+  [[nodiscard]] bool has_marked_numbers() const { return only_by_point_ + only_by_comma_ + by_either_ > 0; }
+
  private:
   bool has_ordered_dates_ = false;
   std::uint64_t numbers_ = 0;

@@ -88,6 +88,8 @@ class Bytes {
     advance_to(store(room(sizeof word), word));
   }
   void clear() { size_ = 0; }
+  /// As clear(), giving up the memory too.
+  void release() { Bytes().swap(*this); }
 
   [[nodiscard]] char* data() { return data_.get(); }
   [[nodiscard]] std::size_t size() const { return size_; }

@@ -36,6 +36,13 @@ enum class DateForm : std::uint8_t {
   kInstant,  ///< A time in UTC.
 };
 
+/// What a format knows about a column that it gives as raw text.
+enum class RawText : std::uint8_t {
+  kAnything,
+  kPointNumbers,  ///< The format has numbers of its own, and the reader spells them with a point.
+  kNoNumbers,     ///< The same, and this column holds none: it is text, or dates.
+};
+
 struct Field {
   std::string name;
   /// How the cells are held.
@@ -49,10 +56,13 @@ struct Field {
   std::function<DateOrder()> date_order;
   /// Tried first, if the user gave one.
   std::string date_pattern;
+  RawText raw = RawText::kAnything;
   /// What a sample of a text column showed: dates that need an order to be read; or no value at all, so that
   /// `kind` is a guess.
   bool has_ordered_dates = false;
   bool is_blank = false;
+  /// Or numbers that need the decimal mark to be read.
+  bool has_marked_numbers = false;
 
   // What typed output needs in order to give the column back as it came.
   DateForm date_form = DateForm::kTime;

@@ -104,15 +104,18 @@ class Source {
 
   /// The number of rows, if that is known without a scan.
   [[nodiscard]] virtual std::optional<std::uint64_t> known_rows() const { return std::nullopt; }
+  /// Whether every scan gives the same rows in the same order, as a database need not.
+  [[nodiscard]] virtual bool is_repeatable() const { return true; }
   /// The local files that it reads, which no output may replace.
   [[nodiscard]] const std::vector<std::string>& files() const { return files_; }
   void set_files(std::vector<std::string> files) { files_ = std::move(files); }
   [[nodiscard]] const std::vector<Finding>& findings() const { return findings_; }
 
+  void note(Finding finding) { findings_.push_back(std::move(finding)); }
+
  protected:
   /// Call once. Text columns with no `date_order` get one that looks through the column.
   void set_schema(Schema schema);
-  void note(Finding finding) { findings_.push_back(std::move(finding)); }
 
   /// For a subclass that settles a field late, before anyone has been given it.
   mutable Schema schema_;

@@ -1,5 +1,7 @@
 #include "transform/program.hpp"
 
+#include <fmt/format.h>
+
 #include <algorithm>
 
 #include "eval/row_state.hpp"
@@ -75,6 +77,11 @@ RunReport run_program(const Source* table, const ProgramRequest& request, Sessio
   const Program program = compile_program(request.code, environment, diagnostics);
   diagnostics.throw_if_any();
   require_groups_for_group_sections(program, request);
+  for (const Mapping& mapping : environment.mappings) {
+    if (!mapping.is_used)
+      throw Error(fmt::format("mapping: the program does not use the name `{}`", mapping.name),
+                  "the name in the program goes on the left, and the column on the right");
+  }
 
   Schema schema;
   std::vector<Origin> chosen;
@@ -91,6 +98,7 @@ RunReport run_program(const Source* table, const ProgramRequest& request, Sessio
           {origins[at].is_column, origins[at].is_column ? position_in_row(origins[at].index) : origins[at].index});
     }
   }
+  if (table != nullptr) session.inputs.insert(session.inputs.end(), table->files().begin(), table->files().end());
   BoundProgram bound(program, columns, table, session);
   for (const Origin origin : chosen)
     bound.outputs.push_back(origin.is_column ? bound.code.column_registers[origin.index] : origin.index);
@@ -116,6 +124,9 @@ RunReport run_program(const Source* table, const ProgramRequest& request, Sessio
     losses = runner.losses();
   }
   RunReport report{.outputs = outputs.publish(), .losses = losses.list(), .warnings = program.warnings};
+  if (request.output && schema.empty() && program.reach < Reach::kLog)
+    report.notes.emplace_back(
+        "There is nothing to show: assign to a variable, as in `real x  x = 1 + 2`, or call print().");
   if (table != nullptr) report.tables.push_back({table->name(), read});
   return report;
 }

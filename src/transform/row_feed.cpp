@@ -9,7 +9,7 @@
 namespace weir {
 namespace {
 
-constexpr std::size_t kHeldBytes = std::size_t{64} << 20;
+constexpr std::size_t kHeldBytes = std::size_t{192} << 20;
 constexpr std::size_t kSlabBytes = std::size_t{512} << 10;
 
 /// A *segment* is those rows of one group that lie in one slab, a stretch of the table. Each row is its position,
@@ -52,7 +52,7 @@ class Segmenter {
       if (rows.size() >= kLongSegment) {
         const Chunk chunk = grouping_->store->keep(rows.view());
         // Any of these buffers may be a long one's next, so keeping their room would add up.
-        if (group >= kKeptBuffers) Bytes(std::move(rows)).clear();
+        if (group >= kKeptBuffers) rows.release();
         rows.clear();
         rows.append_raw(chunk);
         rows.append_raw(Segment::kLong);

@@ -26,7 +26,7 @@ class RowFeed {
 };
 
 /// Reads the table once, and then gives its groups in order of first appearance, each with its rows in table
-/// order. Beyond a small, fixed amount of memory the rows wait in a temporary file.
+/// order. Beyond 192 MiB the rows wait in a temporary file.
 [[nodiscard]] std::unique_ptr<RowFeed> feed_by_group(const Source& table, const std::vector<std::size_t>& columns,
                                                      const std::vector<std::size_t>& key,
                                                      const Resources& resources);
