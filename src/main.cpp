@@ -1,4 +1,5 @@
 #include <malloc.h>
+#include <sys/resource.h>
 
 #include <algorithm>
 #include <csignal>
@@ -25,8 +26,8 @@ int run(int count, char** arguments) {
       std::ranges::contains(std::span(arguments, static_cast<std::size_t>(count)), std::string_view("--json"));
   try {
     std::vector<std::unique_ptr<Command>> commands;
-    for (const auto make :
-         {check_command, discover_command, diff_command, eel_command, sas_command, functions_command})
+    for (const auto make : {check_command, discover_command, diff_command, convert_command, sql_command,
+                            eel_command, sas_command, functions_command})
       commands.push_back(make());
     Command* const command = parse_command_line(count, arguments, commands, console);
     return command == nullptr ? kExitHolds : command->run(console);
@@ -52,5 +53,10 @@ int main(int count, char** arguments) {
   ::mallopt(M_MMAP_THRESHOLD, 16 << 20);
   ::mallopt(M_TRIM_THRESHOLD, 128 << 20);
   ::mallopt(M_TOP_PAD, 64 << 20);
+  // A table of many files keeps them all open.
+  if (rlimit files{}; ::getrlimit(RLIMIT_NOFILE, &files) == 0) {
+    files.rlim_cur = files.rlim_max;
+    ::setrlimit(RLIMIT_NOFILE, &files);
+  }
   return weir::run(count, arguments);
 }

@@ -59,8 +59,7 @@ File transcode(const File& file, const std::string& encoding) {
 }  // namespace
 
 File as_utf8(File file, const std::string& encoding) {
-  std::string start(std::min<std::uint64_t>(file.size(), 5), '\0');
-  file.read_at(0, start);
+  const std::string start = file.start(5);
   UErrorCode status = U_ZERO_ERROR;
   const char* const marked =
       ucnv_detectUnicodeSignature(start.data(), static_cast<int>(start.size()), nullptr, &status);
@@ -82,8 +81,7 @@ std::string read_text_file(const std::string& path, const std::string& encoding)
   const File file = as_utf8(as_regular(File::open(path)), encoding);
   if (file.size() > kMostBytes)
     throw Error(fmt::format("{} is larger than the 64 MiB that a program may be", path));
-  std::string text(file.size(), '\0');
-  file.read_at(0, text);
+  std::string text = file.start(kMostBytes);
   if (const auto invalid = find_invalid_utf8(text)) {
     const auto line = std::ranges::count(text.substr(0, *invalid), '\n') + 1;
     throw Error(fmt::format("{}, line {}: the text is not valid UTF-8", path, line),

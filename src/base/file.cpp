@@ -138,6 +138,12 @@ void File::read_at(std::uint64_t offset, std::span<char> into) const {
   }
 }
 
+std::string File::start(std::size_t most) const {
+  std::string bytes(std::min<std::uint64_t>(size(), most), '\0');
+  read_at(0, bytes);
+  return bytes;
+}
+
 void File::write(std::string_view bytes) {
   while (!bytes.empty()) {
     bytes.remove_prefix(

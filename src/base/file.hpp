@@ -39,6 +39,8 @@ class File {
   std::size_t read(std::span<char> into);
   /// Fills `into`, or throws.
   void read_at(std::uint64_t offset, std::span<char> into) const;
+  /// Its first bytes, up to `most`.
+  [[nodiscard]] std::string start(std::size_t most) const;
   /// Writes at the current position.
   void write(std::string_view bytes);
   void write_at(std::uint64_t offset, std::string_view bytes) const;

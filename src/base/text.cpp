@@ -146,6 +146,12 @@ std::string to_lower(std::string_view text) {
   return lower;
 }
 
+std::string to_ascii_lower(std::string_view text) {
+  std::string lower(text);
+  for (char& c : lower) c = is_ascii_letter(c) ? static_cast<char>(c | 0x20) : c;
+  return lower;
+}
+
 bool equals_ignoring_case(std::string_view text, std::string_view lower) {
   return std::ranges::equal(text, lower, [](char a, char b) { return (is_ascii_letter(a) ? a | 0x20 : a) == b; });
 }

@@ -56,6 +56,8 @@ void append_character(std::string& text, char32_t character);
 [[nodiscard]] std::string_view to_upper(std::string_view text, Arena& arena);
 [[nodiscard]] std::string_view to_lower(std::string_view text, Arena& arena);
 [[nodiscard]] std::string to_lower(std::string_view text);
+/// Changes only A to Z, so that every byte keeps its place.
+[[nodiscard]] std::string to_ascii_lower(std::string_view text);
 /// `lower` must be lower-case ASCII.
 [[nodiscard]] bool equals_ignoring_case(std::string_view text, std::string_view lower);
 

@@ -6,6 +6,7 @@
 #include "check/repeats.hpp"
 #include "check/row_outputs.hpp"
 #include "table/parallel_scan.hpp"
+#include "table/spool.hpp"
 
 namespace weir {
 namespace {
@@ -101,6 +102,11 @@ class CheckRun {
           !compiled_.tests.empty() && !outputs_.any_wanted() && (check.tests.empty() || check.is_only_unique);
       (can_be_early ? early : late).push_back(index);
     }
+    if (!compiled_.tests.empty() && !late.empty() && !compiled_.table->is_repeatable()) {
+      std::vector<std::size_t> all = early;
+      all.insert(all.end(), late.begin(), late.end());
+      snapshot_ = Spool::snapshot(*compiled_.table, wanted_by(all, &request_->outputs), resources_);
+    }
     if (!compiled_.tests.empty()) find_repeats(early, !late.empty());
     if (!late.empty() || compiled_.tests.empty()) {
       scan({.checks = late,
@@ -120,16 +126,18 @@ class CheckRun {
   }
 
  private:
+  [[nodiscard]] ScanRequest wanted_by(const std::vector<std::size_t>& checks, const CheckOutputs* outputs) const {
+    const bool writes_whole_rows = outputs != nullptr && (outputs->failed_rows || outputs->passed_rows);
+    return {.columns = writes_whole_rows ? compiled_.table->all_columns() : compiled_.columns_for(checks),
+            .stop_at_malformed = request_->stops_at_malformed};
+  }
+
   std::vector<std::unique_ptr<CheckWorker>> scan(Pass pass) {
     pass.compiled = &compiled_;
     pass.session = &session_;
-    const bool writes_whole_rows =
-        pass.outputs != nullptr && (pass.outputs->failed_rows || pass.outputs->passed_rows);
-    const ScanRequest wanted{
-        .columns = writes_whole_rows ? compiled_.table->all_columns() : compiled_.columns_for(pass.checks),
-        .stop_at_malformed = request_->stops_at_malformed};
+    const ScanRequest wanted = wanted_by(pass.checks, pass.outputs);
     auto scanned = scan_with<CheckWorker>(
-        *compiled_.table, wanted, resources_,
+        snapshot_ ? *snapshot_ : *compiled_.table, wanted, resources_,
         pass.outputs != nullptr ? std::span(outputs_.sinks()) : std::span<Sink* const>(), pass);
     read_ = std::move(scanned.summary);
     for (const auto& worker : scanned.workers) {
@@ -161,6 +169,8 @@ class CheckRun {
   Resources resources_;
   Session session_;
   Outputs outputs_;
+  /// Both passes must see the same rows in the same order.
+  std::unique_ptr<Spool> snapshot_;
   std::vector<CheckState> states_;
   std::deque<RepeatedRows> repeated_;
   ReadSummary read_;

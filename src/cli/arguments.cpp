@@ -5,6 +5,7 @@
 
 #include <algorithm>
 
+#include "base/credentials.hpp"
 #include "base/encoding.hpp"
 #include "base/number.hpp"
 #include "base/text.hpp"
@@ -49,6 +50,8 @@ std::size_t parse_choice(const std::string& text, std::initializer_list<std::str
 
 std::pair<std::string, std::string> parse_pair(const std::string& text, std::string_view form) {
   const std::size_t equals = text.find('=');
+  if (text.find("://") < equals)
+    throw Error(fmt::format("`{}` is not of the form {}", without_credentials(text), form));
   if (equals == std::string::npos || equals == 0)
     throw Error(fmt::format("`{}` is not of the form {}", text, form));
   return {text.substr(0, equals), text.substr(equals + 1)};

@@ -13,6 +13,8 @@
 
 namespace weir {
 
+inline constexpr const char* kTableHelp = "A file, a folder, a pattern in quotes, - for standard input, or a URL";
+
 [[nodiscard]] std::size_t parse_count(const std::string& text, std::size_t least = 0,
                                       std::size_t most = 1'000'000'000);
 

@@ -29,7 +29,7 @@ class CheckCommand : public Command {
   }
 
   void declare(Options& options) override {
-    options.text("TABLE", "", "A file, or - for standard input", table_).required();
+    options.text("TABLE", "", kTableHelp, table_).required();
     options.group("Rules (each may be repeated)");
     options.add("--expect", "RULE", "True for a good row", [this](Text rule) { add_rule(rule, Sense::kExpect); })
         .repeated();

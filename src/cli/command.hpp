@@ -87,6 +87,8 @@ class Command {
 [[nodiscard]] std::unique_ptr<Command> check_command();
 [[nodiscard]] std::unique_ptr<Command> discover_command();
 [[nodiscard]] std::unique_ptr<Command> diff_command();
+[[nodiscard]] std::unique_ptr<Command> convert_command();
+[[nodiscard]] std::unique_ptr<Command> sql_command();
 [[nodiscard]] std::unique_ptr<Command> eel_command();
 [[nodiscard]] std::unique_ptr<Command> sas_command();
 [[nodiscard]] std::unique_ptr<Command> functions_command();

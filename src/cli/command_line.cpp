@@ -1,6 +1,7 @@
 #include <CLI/CLI.hpp>
 #include <fmt/format.h>
 
+#include "base/credentials.hpp"
 #include "base/text.hpp"
 #include "cli/command.hpp"
 #include "cli/console.hpp"
@@ -42,8 +43,8 @@ void add_option(CLI::App& app, const Option& option) {
     added = app.add_flag_callback(option.name, [take] { take(""); }, option.help);
   } else {
     added = app.add_option_function<std::string>(option.name, take, option.help)->option_text(option.value);
-    if (option.repeats) added->trigger_on_parse();
   }
+  if (option.repeats && !is_positional) added->trigger_on_parse();
   added->required(option.is_required)->group(option.is_hidden ? "" : option.group);
 }
 
@@ -58,7 +59,8 @@ void add_option(CLI::App& app, const Option& option) {
     throw Error(fmt::format("there is no {} `{}`", name.starts_with('-') ? "option" : "command", name),
                 near.empty() ? "--help lists them all" : near);
   }
-  throw Error(fmt::format("`{}` is one argument too many", argument),
+  throw Error(fmt::format("`{}` is one argument too many",
+                          argument.contains("://") ? without_credentials(argument) : argument),
               "put quotes around a rule, a name with spaces, or a pattern with *");
 }
 

@@ -2,6 +2,7 @@
 #include "base/text.hpp"
 #include "cli/arguments.hpp"
 #include "cli/row_output.hpp"
+#include "io/databases.hpp"
 #include "io/open_table.hpp"
 #include "report/run_report.hpp"
 #include "sas/job.hpp"
@@ -24,12 +25,15 @@ struct Surroundings {
         .repeated();
     options.add("--allow-exec", "", "Let execute() run other programs",
                 [this](Text /*flag*/) { reach = Reach::kProcesses; });
+    options.flag("--allow-write", "Let the program change databases", may_write);
     options.text("--code-encoding", "NAME", "The encoding of the program's own text (default: UTF-8)", encoding);
   }
 
   [[nodiscard]] Session session(Console& console) const {
     Session opened = console_session(console);
     opened.settings = settings;
+    opened.may_write_databases = may_write;
+    opened.connect = [this](Text location) { return connect_database(location, "", may_write); };
     return opened;
   }
 
@@ -39,6 +43,7 @@ struct Surroundings {
 
   std::map<std::string, std::string> settings;
   Reach reach = Reach::kFiles;
+  bool may_write = false;
   std::string encoding;
 };
 

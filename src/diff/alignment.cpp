@@ -203,8 +203,11 @@ Alignment::Alignment(const Source& old_table, const Source& new_table, const Dif
 
   for (const Match& match : matches) {
     const bool is_key = std::ranges::contains(in_key, match);
-    if (std::ranges::contains(ignored, match) && std::ranges::contains(only, match))
-      throw Error("a column cannot be in both --only and --ignore");
+    if (std::ranges::contains(ignored, match) && std::ranges::contains(only, match)) {
+      const Side side = match[kNew] == kAbsent ? kOld : kNew;
+      throw Error(
+          fmt::format("`{}` cannot be in both --only and --ignore", tables[side]->column_names()[match[side]]));
+    }
     if (std::ranges::contains(ignored, match) || (!is_key && !only.empty() && !std::ranges::contains(only, match)))
       continue;
     if (match[kOld] == kAbsent) added.emplace_back(trim(new_table.column_names()[match[kNew]]));

@@ -111,7 +111,9 @@ inline Comparer::Cell Comparer::judge(std::size_t column) {
   const bool assumed_old = std::exchange(reader.has_assumed, false);
   const Value b = reader.normal(kNew, after, arena_);
   if (a.tag == b.tag && assumed_old != reader.has_assumed) reader.refuse_open_meaning();
-  if (before.size > 0 && before.is_null() != after.is_null() && before.as_text() == after.as_text()) return {};
+  if (before.size > 0 && before.is_null() != after.is_null() && before.as_text() == after.as_text() &&
+      is_missing_marker(before.as_text()))
+    return {};
   if (is_number(a.tag) && is_number(b.tag)) {
     if (compare_numbers(a, b) == 0) return {};
     Value delta = subtract(b, a, arena_);

@@ -23,10 +23,13 @@ void add_row_functions(Family family);
 void add_array_functions(Family family);
 void add_regex_methods(Family family);
 void add_file_functions(Family family);
+void add_database_functions(Family family);
 
 [[nodiscard]] std::unique_ptr<Object> make_array(Type element, Fitter fit);
 [[nodiscard]] std::unique_ptr<Object> make_regex_object();
 [[nodiscard]] std::unique_ptr<Object> make_file_object();
+/// Null for any other kind.
+[[nodiscard]] std::unique_ptr<Object> make_database_object(Text kind);
 
 [[nodiscard]] inline FunctionInfo reaching(Reach reach, Text name, Text arguments, Text summary,
                                            std::vector<Example> examples = {}, std::vector<Value> defaults = {}) {

@@ -7,7 +7,7 @@
 #include <string_view>
 
 #include "functions/function.hpp"
-#include "table/source.hpp"
+#include "table/database.hpp"
 
 // What the functions that are not pure need from the program that calls them.
 
@@ -62,6 +62,12 @@ struct Session {
   std::map<std::string, std::string> settings;
   /// The files that the run reads as tables, which a program may not write over.
   std::vector<std::string> inputs;
+
+  /// Connects to a URL or a file, for writing too if `may_write_databases`.
+  std::function<std::shared_ptr<Database>(const std::string&)> connect;
+  bool may_write_databases = false;
+  /// By location and share ID.
+  std::map<std::pair<std::string, std::string>, std::shared_ptr<Database>> shared_connections;
 };
 
 struct Host {
@@ -75,7 +81,7 @@ struct Host {
 /// Cuts text to a declared size.
 using Fitter = std::function<Value(Value)>;
 
-/// A new "array", "regex" or "file". An array passes its elements through `fit`.
+/// A new object of this kind. An array passes its elements through `fit`.
 [[nodiscard]] std::unique_ptr<Object> make_object(std::string_view kind, Type element, Fitter fit);
 
 }  // namespace weir

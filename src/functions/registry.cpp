@@ -25,6 +25,7 @@ std::vector<Function> build_registry() {
   add_array_functions({functions, "Arrays"});
   add_regex_methods({functions, "Regex objects"});
   add_file_functions({functions, "Files"});
+  add_database_functions({functions, "Databases"});
   return functions;
 }
 
@@ -49,7 +50,7 @@ const Function& conversion_to(Type type) {
 std::unique_ptr<Object> make_object(std::string_view kind, Type element, Fitter fit) {
   if (kind == "array") return make_array(element, std::move(fit));
   if (kind == "regex") return make_regex_object();
-  return kind == "file" ? make_file_object() : nullptr;
+  return kind == "file" ? make_file_object() : make_database_object(kind);
 }
 
 bool is_conversion(const Function& function) { return function.info.name.starts_with(kConversionPrefix); }

@@ -53,13 +53,8 @@ class AdbcSession::Statement : public arrow::RecordBatchReader {
     call(AdbcStatementBindStream, &handle, &stream);
   }
 
-  std::int64_t run(const std::string& sql, const std::shared_ptr<arrow::RecordBatch>& parameters,
-                   bool wants_rows) {
+  std::int64_t run(const std::string& sql, bool wants_rows) {
     call(AdbcStatementSetSqlQuery, &handle, sql.c_str());
-    if (parameters) {
-      call(AdbcStatementPrepare, &handle);
-      bind(require(arrow::RecordBatchReader::Make({parameters})));
-    }
     ArrowArrayStream stream{};
     std::int64_t changed = -1;
     call(AdbcStatementExecuteQuery, &handle, wants_rows ? &stream : nullptr, &changed);
@@ -106,14 +101,11 @@ AdbcSession AdbcSession::duckdb(const Resources& resources, const std::string& p
   return connection;
 }
 
-std::int64_t AdbcSession::execute(const std::string& sql, const std::shared_ptr<arrow::RecordBatch>& parameters) {
-  return Statement(handles_).run(sql, parameters, false);
-}
+std::int64_t AdbcSession::execute(const std::string& sql) { return Statement(handles_).run(sql, false); }
 
-std::shared_ptr<arrow::RecordBatchReader> AdbcSession::query(
-    const std::string& sql, const std::shared_ptr<arrow::RecordBatch>& parameters) {
+std::shared_ptr<arrow::RecordBatchReader> AdbcSession::query(const std::string& sql) {
   auto statement = std::make_shared<Statement>(handles_);
-  statement->run(sql, parameters, true);
+  statement->run(sql, true);
   return statement;
 }
 

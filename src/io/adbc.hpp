@@ -12,8 +12,8 @@
 
 namespace weir {
 
-/// One connection through an ADBC driver, which is loaded when first named. Use from one thread at a time. The
-/// database's complaints are thrown as ArrowFailure, those in the middle of a result too.
+/// One connection, which copies share, through an ADBC driver, which is loaded when first named. Use from one
+/// thread at a time. The database's complaints are thrown as ArrowFailure, those in the middle of a result too.
 class AdbcSession {
  public:
   using Settings = std::vector<std::pair<std::string, std::string>>;
@@ -26,10 +26,9 @@ class AdbcSession {
                                           bool is_writable = false);
 
   /// Returns the number of rows changed, or -1 if the driver does not say.
-  std::int64_t execute(const std::string& sql, const std::shared_ptr<arrow::RecordBatch>& parameters = nullptr);
+  std::int64_t execute(const std::string& sql);
   /// The result streams, and keeps the connection open.
-  [[nodiscard]] std::shared_ptr<arrow::RecordBatchReader> query(
-      const std::string& sql, const std::shared_ptr<arrow::RecordBatch>& parameters = nullptr);
+  [[nodiscard]] std::shared_ptr<arrow::RecordBatchReader> query(const std::string& sql);
   /// Creates a table from a stream.
   void ingest(const std::string& table, const std::shared_ptr<arrow::RecordBatchReader>& rows);
 

@@ -12,6 +12,8 @@ class ArrowFailure : public std::runtime_error {
   using std::runtime_error::runtime_error;
 };
 
+inline constexpr const char* kDamagedHelp = "the file is cut short or damaged; get a fresh copy";
+
 inline void require(const arrow::Status& status) {
   if (status.IsOutOfMemory()) throw std::bad_alloc();
   if (!status.ok()) throw ArrowFailure(status.message());

@@ -1,7 +1,12 @@
 #include "io/block_chain.hpp"
 
+#include <fmt/format.h>
+
 #include <algorithm>
 #include <utility>
+
+#include "base/error.hpp"
+#include "base/text.hpp"
 
 namespace weir {
 
@@ -11,6 +16,21 @@ BlockChain::BlockChain(Link start, std::uint64_t end, std::size_t block_bytes)
       block_bytes_(block_bytes),
       blocks_((end - begin_ + block_bytes - 1) / block_bytes),
       link_(std::move(start)) {}
+
+std::uint64_t BlockChain::Link::append(ReadSummary& block, std::uint64_t lines, const std::string& file,
+                                       bool stop_at_malformed) {
+  for (Malformed& record : block.listed) {
+    record.file = file;
+    record.line += line;
+    if (stop_at_malformed) {
+      throw Error(fmt::format("{}, line {}: {}: {}", file, record.line, record.reason, printable(record.text, 80)),
+                  "mend the line; `weir check` lists every malformed one");
+    }
+  }
+  line += lines;
+  summary.append(block);
+  return summary.rows - block.rows;
+}
 
 std::optional<BlockChain::Block> BlockChain::claim() {
   const std::size_t index = claimed_++;

@@ -19,6 +19,9 @@ class BlockChain : public Scan {
     std::uint64_t offset = 0;
     std::uint64_t line = 1;
     ReadSummary summary;
+
+    /// Adds a block of `lines` lines, whose malformed records count theirs from 0, and returns its first row.
+    std::uint64_t append(ReadSummary& block, std::uint64_t lines, const std::string& file, bool stop_at_malformed);
   };
 
   /// A block holds the records that start within it.

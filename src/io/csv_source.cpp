@@ -154,7 +154,8 @@ class CsvReader : public Reader {
     }
     scan_->confirm(*claimed, [&](BlockChain::Link& link) {
       if (guess != link.offset) parse_from(link, claimed->end);
-      extend(link);
+      first_row_ = link.append(block_.summary, block_.lines, csv_->name, scan_->request.stop_at_malformed);
+      link.offset = window_offset_ + block_.end;
     });
     block_.undouble(window_);
     next_row_ = 0;
@@ -208,22 +209,6 @@ class CsvReader : public Reader {
       if (overlap >= kMostRecordBytes) fail_long_record(link.line + block_.lines, csv_->name);
     }
     require_utf8(window_.text().substr(0, block_.end), link.line, csv_->name);
-  }
-
-  void extend(BlockChain::Link& link) {
-    for (Malformed& record : block_.summary.listed) {
-      record.file = csv_->name;
-      record.line += link.line;
-      if (scan_->request.stop_at_malformed) {
-        throw Error(fmt::format("{}, line {}: {}: {}", record.file, record.line, record.reason,
-                                printable(record.text, 80)),
-                    "mend the line; `weir check` lists every malformed one");
-      }
-    }
-    first_row_ = link.summary.rows;
-    link.offset = window_offset_ + block_.end;
-    link.line += block_.lines;
-    link.summary.append(block_.summary);
   }
 
   CsvScan* scan_;

@@ -13,5 +13,6 @@ namespace weir {
 
 /// The schema must be fitted: see fit_types().
 [[nodiscard]] std::unique_ptr<Encoder> parquet_encoder(Schema schema);
+[[nodiscard]] std::unique_ptr<Encoder> ipc_encoder(Schema schema);
 
 }  // namespace weir

@@ -129,7 +129,7 @@ std::string date_pattern(std::string format) {
 
 class Interpreted : public Source {
  public:
-  Interpreted(std::unique_ptr<Source> found, const ReadOptions& options)
+  Interpreted(std::shared_ptr<const Source> found, const ReadOptions& options)
       : Source(found->name()),
         found_(std::move(found)),
         markers_(options.missing),
@@ -169,6 +169,7 @@ class Interpreted : public Source {
 
   [[nodiscard]] std::optional<std::uint64_t> known_rows() const override { return found_->known_rows(); }
 
+  [[nodiscard]] const Schema& settled_so_far() const { return schema_; }
   [[nodiscard]] bool is_repeatable() const override { return found_->is_repeatable(); }
 
  private:
@@ -229,7 +230,7 @@ class Interpreted : public Source {
     return true;
   }
 
-  std::unique_ptr<Source> found_;
+  std::shared_ptr<const Source> found_;
   Markers markers_;
   std::optional<DecimalMark> chosen_mark_;
   mutable std::optional<DecimalMark> table_mark_;
@@ -237,6 +238,16 @@ class Interpreted : public Source {
 };
 
 }  // namespace
+
+Schema sample_fields(const Source& found, const ReadOptions& options) {
+  Schema fields = Interpreted(std::shared_ptr<const Source>(&found, [](const Source* /*borrowed*/) {}), options)
+                      .settled_so_far();
+  for (std::size_t column = 0; column < fields.size(); ++column) {
+    if (options.date_format.empty()) fields[column].date_order = found.field(column).date_order;
+  }
+  std::erase_if(fields, [](const Field& field) { return !field.is_kept_as_text() || field.kind == Type::kAny; });
+  return fields;
+}
 
 std::unique_ptr<Source> interpret(std::unique_ptr<Source> found, const ReadOptions& options) {
   return std::make_unique<Interpreted>(std::move(found), options);

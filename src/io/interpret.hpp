@@ -14,4 +14,7 @@ namespace weir {
 /// to every column.
 [[nodiscard]] std::unique_ptr<Source> interpret(std::unique_ptr<Source> found, const ReadOptions& options);
 
+/// The raw columns that the first rows of `found` settle, as interpret() would. They are valid while it lives.
+[[nodiscard]] Schema sample_fields(const Source& found, const ReadOptions& options);
+
 }  // namespace weir

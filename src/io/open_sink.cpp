@@ -16,6 +16,8 @@ std::unique_ptr<Encoder> make_encoder(Format format, Schema schema, bool guards_
     case Format::kJsonLines: return json_encoder(std::move(schema), false);
     case Format::kJson: return json_encoder(std::move(schema), true);
     case Format::kParquet: return parquet_encoder(std::move(schema));
+    case Format::kArrow: return ipc_encoder(std::move(schema));
+    default: break;
   }
   return nullptr;
 }
@@ -24,10 +26,15 @@ std::unique_ptr<Encoder> make_encoder(Format format, Schema schema, bool guards_
 
 SinkOpener sink_opener(const std::string& path, WriteOptions options, const Resources& resources) {
   if (!options.format) options.format = path == "-" ? Format::kCsv : format_of_path(path);
-  if (!options.format) {
-    throw Error(fmt::format("cannot tell from its name which format {} should have", path),
-                "end the name in .csv, .tsv, .parquet, .jsonl or .json");
-  }
+  constexpr const char* kWritable = "end the name in .csv, .tsv, .parquet, .jsonl, .json, .arrow or .xlsx";
+  if (!options.format)
+    throw Error(fmt::format("cannot tell from its name which format {} should have", path), kWritable);
+  if (!is_writable(*options.format))
+    throw Error(fmt::format("weir reads {} files, but cannot write them", format_name(*options.format)),
+                kWritable);
+  if (has_compressed_extension(path))
+    throw Error(fmt::format("weir cannot compress {}", path),
+                "write Parquet, or write to - and pipe that through gzip");
   if (path != "-") (void)OutputFile(path);
 
   const Format format = *options.format;

@@ -8,7 +8,8 @@
 
 namespace weir {
 
-/// Opens the table at `location`: a path, or "-" for standard input.
+/// Opens the table at `location`: a file, a folder or a pattern, locally or after `s3://`; "-" for standard input;
+/// or a database's URL.
 [[nodiscard]] std::unique_ptr<Source> open_table(const std::string& location, const ReadOptions& options = {});
 
 }  // namespace weir

@@ -3,7 +3,6 @@
 #include <fmt/format.h>
 
 #include <algorithm>
-#include <ranges>
 
 #include "base/text.hpp"
 #include "lang/lexer.hpp"
@@ -181,8 +180,7 @@ void StatementReader::add_words(std::string_view text, const std::optional<Span>
 // it.
 Code StatementReader::submitted(const Span& submit) {
   const Span start = span_of(rest_.substr(0, 0));
-  const std::string lower = std::ranges::to<std::string>(
-      rest_ | std::views::transform([](char c) { return is_ascii_letter(c) ? static_cast<char>(c | 0x20) : c; }));
+  const std::string lower = to_ascii_lower(rest_);
   const auto ends_block = [&](std::size_t at) { return trim(rest_.substr(at + 9)).starts_with(';'); };
   std::size_t end = lower.find("endsubmit");
   while (end != kNone && !ends_block(end)) end = lower.find("endsubmit", end + 1);

@@ -3,13 +3,19 @@
 #include <algorithm>
 #include <set>
 
+#include "base/arithmetic.hpp"
 #include "base/date.hpp"
 #include "base/date_spelling.hpp"
+#include "base/error.hpp"
 #include "base/text.hpp"
+#include "table/parallel_scan.hpp"
 #include "table/spool.hpp"
 
 namespace weir {
 namespace {
+
+/// Numbers with more are measurements, not amounts.
+constexpr int kMostDecimals = 8;
 
 enum Seen : std::uint16_t {
   kInteger = 1,
@@ -20,6 +26,7 @@ enum Seen : std::uint16_t {
   kInstant = 32,
   kBoolean = 64,
   kOther = 128,
+  kLongDecimal = 256,
 };
 
 Seen classify_date(Value date, Value cell, const Field& field) {
@@ -75,7 +82,10 @@ void TypeFit::add(Value cell) {
   if (cell.is_null() || (seen_ & kOther) != 0) return;
   arena_.clear();
   const Value meant = reader_.meaning(cell, arena_);
+  if (meant.tag == Tag::kError) throw Error(std::string(meant.as_text()));
+  if (prefers_decimals_ && is_number(meant.tag)) measure(meant);
   switch (meant.tag) {
+    case Tag::kDecimal: seen_ |= kLongDecimal; break;
     case Tag::kInteger: seen_ |= fits_double(meant) ? kInteger : kLongInteger; break;
     case Tag::kReal: seen_ |= kReal; break;
     case Tag::kDate: seen_ |= classify_date(meant, cell, reader_.field()); break;
@@ -83,7 +93,24 @@ void TypeFit::add(Value cell) {
   }
 }
 
-void TypeFit::merge(const TypeFit& other) { seen_ |= other.seen_; }
+void TypeFit::measure(Value number) {
+  const double x = to_double(number);
+  if (decimals_ > kMostDecimals) return;
+  const double scale = kPowersOfTen[static_cast<std::size_t>(decimals_)];
+  const bool is_as_before = fits_double(number) && std::abs(x) * scale < 1e15 &&
+                            std::abs(x) < kPowersOfTen[static_cast<std::size_t>(std::min(whole_digits_, 22))] &&
+                            nearest_whole(x * scale) / scale == x;
+  if (is_as_before) return;
+  const Digits digits = std::isinf(x) ? Digits{false, "1", -99} : Digits::of(number);
+  whole_digits_ = std::max(whole_digits_, static_cast<int>(std::ssize(digits.digits) + digits.exponent));
+  decimals_ = std::max(decimals_, static_cast<int>(-digits.exponent));
+}
+
+void TypeFit::merge(const TypeFit& other) {
+  seen_ |= other.seen_;
+  whole_digits_ = std::max(whole_digits_, other.whole_digits_);
+  decimals_ = std::max(decimals_, other.decimals_);
+}
 
 Field TypeFit::fitted() const {
   const auto only = [this](unsigned allowed) { return (seen_ & ~allowed) == 0; };
@@ -93,6 +120,12 @@ Field TypeFit::fitted() const {
     type = is_numeric(field.kind) ? Type::kReal : (field.kind == Type::kAny ? Type::kString : field.kind);
   } else if (only(kInteger | kLongInteger)) {
     type = Type::kInteger;
+  } else if (prefers_decimals_ && only(kInteger | kLongInteger | kReal | kLongDecimal) &&
+             decimals_ <= kMostDecimals && whole_digits_ + decimals_ <= 38) {
+    type = Type::kNumber;
+    // Products of two such amounts must fit as well.
+    field.precision = whole_digits_ + decimals_ <= 9 ? 18 : 38;
+    field.scale = decimals_;
   } else if (only(kInteger | kReal)) {
     type = Type::kReal;
   } else if (only(kBoolean)) {
@@ -103,6 +136,31 @@ Field TypeFit::fitted() const {
   }
   field.type = field.kind = type;
   return field;
+}
+
+Schema fit_with_decimals(const Source& table, const Resources& resources) {
+  Schema schema = table.fields(table.all_columns());
+  std::vector<std::size_t> columns = table.all_columns();
+  std::erase_if(columns, [&](std::size_t column) {
+    return !TypeFit::is_needed(schema[column]) && schema[column].type != Type::kReal;
+  });
+  if (columns.empty()) return with_distinct_names(std::move(schema));
+  std::vector<std::vector<TypeFit>> fits(resources.threads);
+  for (std::vector<TypeFit>& own : fits) {
+    for (const std::size_t column : columns) own.emplace_back(table.field(column), true);
+  }
+  scan_in_parallel(table, {.columns = columns, .stop_at_malformed = true}, resources, {},
+                   [&](std::size_t thread, const Batch& batch, Outbox& /*outbox*/) {
+                     for (std::size_t i = 0; i < columns.size(); ++i) {
+                       for (std::size_t row = 0; row < batch.size; ++row)
+                         fits[thread][i].add(batch.columns[columns[i]][row]);
+                     }
+                   });
+  for (std::size_t i = 0; i < columns.size(); ++i) {
+    for (std::size_t thread = 1; thread < fits.size(); ++thread) fits[0][i].merge(fits[thread][i]);
+    schema[columns[i]] = fits[0][i].fitted();
+  }
+  return with_distinct_names(std::move(schema));
 }
 
 Schema with_distinct_names(Schema schema) {

@@ -2,6 +2,7 @@
 
 #include "table/cell.hpp"
 #include "table/sink.hpp"
+#include "table/source.hpp"
 
 // A typed format needs one type for each column, and text or computed numbers have none until every cell is seen.
 
@@ -11,7 +12,9 @@ namespace weir {
 /// text.
 class TypeFit {
  public:
-  explicit TypeFit(const Field& field) : reader_(field) {}
+  /// With `prefers_decimals`, amounts get a decimal type, in which another engine's sums are exact too.
+  explicit TypeFit(const Field& field, bool prefers_decimals = false)
+      : reader_(field), prefers_decimals_(prefers_decimals) {}
 
   /// Whether the column's type can be known only from its cells.
   [[nodiscard]] static bool is_needed(const Field& field);
@@ -23,14 +26,22 @@ class TypeFit {
   [[nodiscard]] Field fitted() const;
 
  private:
+  void measure(Value number);
   CellReader reader_;
   Arena arena_;
+  bool prefers_decimals_;
   unsigned seen_ = 0;
+  /// The most digits before and after the point.
+  int whole_digits_ = 0;
+  int decimals_ = 0;
 };
 
 /// A sink that opens `typed` with fitted and distinctly named columns. If a fit is needed, it holds the rows until
 /// then.
 [[nodiscard]] std::unique_ptr<Sink> fit_types(Schema schema, const SinkOpener& typed);
+
+/// The columns of `table` with distinct names and, by a scan if need be, fitted types and decimals for amounts.
+[[nodiscard]] Schema fit_with_decimals(const Source& table, const Resources& resources);
 
 /// The same columns, with "_2" and so on added to repeated names.
 [[nodiscard]] Schema with_distinct_names(Schema schema);

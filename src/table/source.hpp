@@ -113,6 +113,8 @@ class Source {
 
   void note(Finding finding) { findings_.push_back(std::move(finding)); }
 
+  void note_first(Finding finding) { findings_.insert(findings_.begin(), std::move(finding)); }
+
  protected:
   /// Call once. Text columns with no `date_order` get one that looks through the column.
   void set_schema(Schema schema);

@@ -1,6 +1,9 @@
 #include "table/spool.hpp"
 
+#include <array>
+
 #include "table/counted_scan.hpp"
+#include "table/parallel_scan.hpp"
 
 namespace weir {
 namespace {
@@ -24,6 +27,12 @@ class Spool::SpoolScan : public CountedScan {
       : CountedScan(spool.parts_.size(), spool.rows_), spool_(&spool), batch_rows_(batch_rows) {}
 
   std::unique_ptr<Reader> reader() override { return std::make_unique<SpoolReader>(*this); }
+
+  [[nodiscard]] ReadSummary summary() override {
+    ReadSummary summary = spool_->irregular_;
+    summary.rows = spool_->rows_;
+    return summary;
+  }
 
  private:
   class SpoolReader : public Reader {
@@ -53,6 +62,27 @@ class Spool::SpoolScan : public CountedScan {
 
 Spool::Spool(std::string name, Schema schema) : Source(std::move(name)), store_(kSpoolMemory) {
   set_schema(std::move(schema));
+}
+
+std::unique_ptr<Spool> Spool::snapshot(const Source& table, const ScanRequest& request,
+                                       const Resources& resources) {
+  Schema schema;
+  for (const std::string& name : table.column_names()) schema.push_back({.name = name});
+  for (const std::size_t column : request.columns) schema[column] = table.field(column);
+  std::vector<bool> is_requested(schema.size());
+  for (const std::size_t column : request.columns) is_requested[column] = true;
+  auto spool = std::make_unique<Spool>(table.name(), std::move(schema));
+  const std::unique_ptr<Sink> sink = spool->sink();
+  spool->irregular_ =
+      scan_in_parallel(table, request, resources, std::array{sink.get()},
+                       [&](std::size_t /*thread*/, const Batch& batch, Outbox& outbox) {
+                         for (std::size_t row = 0; row < batch.size; ++row) {
+                           for (std::size_t column = 0; column < is_requested.size(); ++column)
+                             outbox[0].add(is_requested[column] ? batch.columns[column][row] : Value{});
+                         }
+                         outbox[0].rows += batch.size;
+                       });
+  return spool;
 }
 
 void Spool::append(const RowBlock& block) {

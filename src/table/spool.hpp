@@ -16,6 +16,11 @@ class Spool : public Source {
  public:
   Spool(std::string name, Schema schema);
 
+  /// The rows of one scan of `table`, which must outlive it. It has all the columns, and the cells of those
+  /// requested.
+  [[nodiscard]] static std::unique_ptr<Spool> snapshot(const Source& table, const ScanRequest& request,
+                                                       const Resources& resources);
+
   void append(const RowBlock& block);
   /// A sink that appends here.
   [[nodiscard]] std::unique_ptr<Sink> sink();
@@ -40,6 +45,8 @@ class Spool : public Source {
   ChunkStore store_;
   std::vector<Part> parts_;
   std::uint64_t rows_ = 0;
+  /// For a snapshot: what reading the table found besides rows.
+  ReadSummary irregular_;
 };
 
 /// An opener whose table is left in `into`, which must outlive the writing.

@@ -1,0 +1,78 @@
+#include "io/ipc_source.hpp"
+
+#include <arrow/buffer.h>
+#include <arrow/io/file.h>
+#include <arrow/ipc/reader.h>
+#include <fmt/format.h>
+
+#include <algorithm>
+
+#include "io/arrow_scan.hpp"
+#include "io/arrow_status.hpp"
+
+namespace weir {
+namespace {
+
+class IpcSource : public Source {
+ public:
+  IpcSource(File file, std::string name) : Source(std::move(name)), file_(std::move(file)) {
+    try {
+      set_schema(schema_of(*open({})->schema()));
+    } catch (const ArrowFailure& failure) {
+      throw explain(failure.what());
+    }
+  }
+
+  [[nodiscard]] std::unique_ptr<Scan> scan(const ScanRequest& request, const Resources& resources) const override
+      try {
+    std::vector<int> included(request.columns.begin(), request.columns.end());
+    std::ranges::sort(included);
+    ArrowRows rows{.batches = open(included),
+                   .explain = [this](const std::string& cause) { return explain(cause); },
+                   .needs_validation = true};
+    for (const std::size_t column : request.columns) {
+      rows.positions.push_back(static_cast<std::size_t>(
+          std::ranges::lower_bound(included, static_cast<int>(column)) - included.begin()));
+    }
+    return arrow_scan(std::move(rows), column_names().size(), request, resources);
+  } catch (const ArrowFailure& failure) {
+    throw explain(failure.what());
+  }
+
+ private:
+  [[nodiscard]] Error explain(const std::string& cause) const {
+    return Error(fmt::format("cannot read {} as Arrow: {}", name(), cause), kDamagedHelp);
+  }
+
+  [[nodiscard]] std::shared_ptr<arrow::RecordBatchReader> open(const std::vector<int>& included) const {
+    arrow::ipc::IpcReadOptions options;
+    options.included_fields = included;
+    options.use_threads = false;
+    const auto file = require(arrow::io::ReadableFile::Open(file_.path()));
+    if (file_.start(6) != "ARROW1") {
+      // The library takes a stream that stops between two batches for a whole one.
+      const std::int64_t size = require(file->GetSize());
+      if (size < 8 || !require(file->ReadAt(size - 4, 4))->Equals(arrow::Buffer(std::string_view("\0\0\0\0", 4))))
+        throw ArrowFailure("the stream has no end mark");
+      require(file->Seek(0));
+      return require(arrow::ipc::RecordBatchStreamReader::Open(file, options));
+    }
+    const auto reader = require(arrow::ipc::RecordBatchFileReader::Open(file, options));
+    auto next = [reader, index = 0]() mutable -> arrow::Result<std::shared_ptr<arrow::RecordBatch>> {
+      if (index == reader->num_record_batches()) return nullptr;
+      return reader->ReadRecordBatch(index++);
+    };
+    return require(arrow::RecordBatchReader::MakeFromIterator(arrow::MakeFunctionIterator(std::move(next)),
+                                                              reader->schema()));
+  }
+
+  File file_;
+};
+
+}  // namespace
+
+std::unique_ptr<Source> open_ipc(File file, std::string name) {
+  return std::make_unique<IpcSource>(std::move(file), std::move(name));
+}
+
+}  // namespace weir

@@ -1,0 +1,14 @@
+#include "transform/convert.hpp"
+
+#include "table/parallel_scan.hpp"
+
+namespace weir {
+
+RunReport convert_table(const Source& table, const SinkOpener& output, const Resources& resources) {
+  Outputs outputs;
+  outputs.add("rows", output, [&] { return table.fields(table.all_columns()); });
+  const ReadSummary read = copy_rows(table, table.all_columns(), resources, *outputs.sinks()[0]);
+  return {.tables = {{table.name(), read}}, .outputs = outputs.publish()};
+}
+
+}  // namespace weir
