@@ -69,6 +69,29 @@ File as_utf8(File file, const std::string& encoding) {
   return transcode(file, actual);
 }
 
+struct Decoder::Converter {
+  icu::LocalUConverterPointer icu;
+};
+
+Decoder::Decoder(const std::string& encoding) : converter_(std::make_unique<Converter>(open_converter(encoding))) {
+  // The ISO 2022 encodings spell every character with ASCII bytes, after an escape such as this.
+  constexpr std::string_view kProbe = "Az\x1B$)C";
+  keeps_ascii_ = decode(kProbe) == kProbe;
+}
+
+Decoder::~Decoder() = default;
+
+std::optional<std::string_view> Decoder::decode(std::string_view bytes) {
+  if (keeps_ascii_ && is_ascii(bytes)) return bytes;
+  text_.resize(std::max(text_.size(), 4 * bytes.size()));
+  UErrorCode status = U_ZERO_ERROR;
+  const int size =
+      ucnv_toAlgorithmic(UCNV_UTF8, converter_->icu.getAlias(), text_.data(), static_cast<int>(text_.size()),
+                         bytes.data(), static_cast<int>(bytes.size()), &status);
+  if (U_FAILURE(status) != 0) return std::nullopt;
+  return std::string_view(text_.data(), static_cast<std::size_t>(size));
+}
+
 File as_regular(File file) {
   if (file.is_regular()) return file;
   File copy = File::temporary();

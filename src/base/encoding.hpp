@@ -1,5 +1,7 @@
 #pragma once
 
+#include <memory>
+#include <optional>
 #include <string>
 
 #include "base/file.hpp"
@@ -15,6 +17,23 @@ namespace weir {
 
 /// A whole program or job file as valid UTF-8, without its byte-order mark.
 [[nodiscard]] std::string read_text_file(const std::string& path, const std::string& encoding = {});
+
+/// Turns short texts in one encoding into UTF-8, for one thread.
+class Decoder {
+ public:
+  /// Throws Error if there is no such encoding.
+  explicit Decoder(const std::string& encoding);
+  ~Decoder();
+
+  /// Nothing if `bytes` are not valid. The text is `bytes` itself, or lives until the next call.
+  [[nodiscard]] std::optional<std::string_view> decode(std::string_view bytes);
+
+ private:
+  struct Converter;
+  std::unique_ptr<Converter> converter_;
+  bool keeps_ascii_ = false;
+  std::string text_;
+};
 
 inline constexpr std::string_view kUtf8Mark = "\xEF\xBB\xBF";
 inline constexpr const char* kEncodingHelp =

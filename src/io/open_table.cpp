@@ -20,6 +20,7 @@
 #include "io/json_source.hpp"
 #include "io/locate.hpp"
 #include "io/parquet_source.hpp"
+#include "io/sas_source.hpp"
 
 namespace weir {
 namespace {
