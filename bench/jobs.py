@@ -19,11 +19,12 @@ from pathlib import Path
 import customers
 import diffs
 import programs
+import sas_files
 from job import Job
 from race import Answer, Race, median_seconds
 
 # Each is a module with `jobs(race) -> dict[str, Job]`.
-GROUPS = [programs, diffs]
+GROUPS = [programs, diffs, sas_files]
 
 # A child's peak starts at its parent's size, so a small interpreter launches the run that is measured.
 PEAK_KIB = """
