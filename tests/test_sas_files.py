@@ -137,6 +137,15 @@ def test_a_truncated_data_set_is_refused(weir, kept):
     assert "t.sas7bdat is " in refusal(weir, "t.sas7bdat")
 
 
+@pytest.mark.parametrize("compressed", [False, True])
+@pytest.mark.parametrize("stated", [0, 5, 699])
+def test_a_file_that_states_too_few_rows_is_refused(weir, compressed, stated):
+    builder = Builder(PEOPLE, compressed=compressed)
+    sizes = [builder.pack("2W", builder.row_size, rows) for rows in (700, stated)]
+    weir.write("t.sas7bdat", builder.file(ROWS).replace(*sizes))
+    assert f"more rows than the {stated} " in refusal(weir, "t.sas7bdat")
+
+
 def test_a_wiped_page_is_refused(weir):
     weir.write("t.sas7bdat", Builder(PEOPLE).file(ROWS)[:-4096] + bytes(4096))
     assert "but states 700" in refusal(weir, "t.sas7bdat")

@@ -22,6 +22,8 @@ class SasView {
   virtual void read(std::uint64_t offset, std::span<char> into) = 0;
   /// Call once for each row, as ReadStat starts to report it.
   [[nodiscard]] virtual bool next_row_is_deleted() { return false; }
+  /// Call after the last row. Throws if ReadStat, which trusts the count that a file states, stopped too soon.
+  virtual void finish() {}
 };
 
 /// Text reaches these in the file's encoding. Without `value`, the parse ends after the last variable.

@@ -78,38 +78,60 @@ void SasPages::read(std::uint64_t offset, std::span<char> into) {
 
 void SasPages::load_page(std::uint64_t index) {
   file_->read_at(header_size_ + (index * page_size_), page_);
-  hide_deleted_subheaders();
+  const std::uint64_t rows = hide_deleted_subheaders() + plain_rows();
   find_deleted_rows();
+  if (index != pages_counted_) return;
+  ++pages_counted_;
+  rows_counted_ += rows;
 }
 
-void SasPages::hide_deleted_subheaders() {
+std::uint64_t SasPages::hide_deleted_subheaders() {
+  std::uint64_t rows = 0;
   for (std::uint64_t i = 0, count = subheader_count(); i < count; ++i) {
     const std::uint64_t mark = pointer(i) + (2 * word_);
     const std::uint64_t storage = number(mark, 1);
+    const bool is_used = number(pointer(i) + word_, word_) > 0;
+    if (is_used && (storage == kCompressed || storage == kDeleted)) ++rows;
     if (storage == kDeleted) {
       page_[mark] = kIgnored;
-    } else if (storage > kIgnored && storage != kCompressed && number(pointer(i) + word_, word_) > 0) {
+    } else if (storage > kIgnored && storage != kCompressed && is_used) {
       throw Error(name_ + " has compressed rows that were moved by an update in place, or is damaged",
                   kRewriteInSasHelp);
     }
   }
+  return rows;
 }
 
 void SasPages::find_deleted_rows() {
   is_deleted_.clear();
   next_row_ = 0;
-  const std::uint64_t kind = page_type() & kKindBits;
-  if ((page_type() & kHasDeletedRows) == 0 || (kind != kRowsOnly && kind != kSubheadersAndRows)) return;
-  const std::uint64_t rows = number((4 * word_) + 2, 2) - subheader_count();
+  const std::uint64_t rows = plain_rows();
+  if ((page_type() & kHasDeletedRows) == 0 || rows == 0) return;
   const std::uint64_t first_row = (pointer(subheader_count()) + 7) / 8 * 8;
   const std::uint64_t unused = number(3 * word_, word_);
-  if (rows > page_size_) throw damaged_sas_file(name_, "a page has an impossible number of rows");
   const std::string_view marks = bytes(first_row + (rows * row_size_) + unused, (rows + 7) / 8);
   for (std::uint64_t row = 0; row < rows; ++row)
     is_deleted_.push_back((marks[row / 8] & (0x80 >> (row % 8))) != 0);
 }
 
-bool SasPages::next_row_is_deleted() { return next_row_ < is_deleted_.size() && is_deleted_[next_row_++]; }
+bool SasPages::next_row_is_deleted() {
+  const std::size_t row = next_row_++;
+  return row < is_deleted_.size() && is_deleted_[row];
+}
+
+void SasPages::finish() {
+  while (pages_counted_ < page_count_) load_page(pages_counted_);
+  if (rows_counted_ > stored_rows_)
+    throw damaged_sas_file(name_,
+                           fmt::format("it has more rows than the {} that it states", with_commas(stored_rows_)));
+}
+
+std::uint64_t SasPages::plain_rows() const {
+  const std::uint64_t kind = page_type() & kKindBits;
+  if (kind != kRowsOnly && kind != kSubheadersAndRows) return 0;
+  const std::uint64_t blocks = number((4 * word_) + 2, 2);
+  return blocks - std::min(blocks, subheader_count());
+}
 
 std::uint64_t SasPages::subheader_count() const {
   const std::uint64_t type = page_type();

@@ -27,19 +27,23 @@ class SasPages : public SasView {
   [[nodiscard]] std::uint64_t size() const override { return header_size_ + (page_count_ * page_size_); }
   void read(std::uint64_t offset, std::span<char> into) override;
   [[nodiscard]] bool next_row_is_deleted() override;
+  void finish() override;
 
  private:
   void read_header();
   void find_row_counts();
   /// Also hides the page's deleted compressed rows, and finds its other deleted ones.
   void load_page(std::uint64_t index);
-  void hide_deleted_subheaders();
+  /// Returns the number of compressed rows, deleted or not.
+  std::uint64_t hide_deleted_subheaders();
   void find_deleted_rows();
 
   [[nodiscard]] std::string_view bytes(std::uint64_t at, std::uint64_t count) const;
   [[nodiscard]] std::uint64_t number(std::uint64_t at, std::uint64_t width) const;
   [[nodiscard]] std::uint64_t page_type() const { return number(4 * word_, 2); }
   [[nodiscard]] std::uint64_t subheader_count() const;
+  /// How many rows of the page are not subheaders.
+  [[nodiscard]] std::uint64_t plain_rows() const;
   /// Where a pointer starts. It has an offset, a length and a byte that says how the subheader is stored.
   [[nodiscard]] std::uint64_t pointer(std::uint64_t index) const { return (4 * word_) + 8 + (index * 3 * word_); }
 
@@ -58,6 +62,9 @@ class SasPages : public SasView {
   /// For each row of the page, or empty if none is deleted.
   std::vector<bool> is_deleted_;
   std::size_t next_row_ = 0;
+  /// The leading pages that have been loaded, and their rows.
+  std::uint64_t pages_counted_ = 0;
+  std::uint64_t rows_counted_ = 0;
 };
 
 inline constexpr const char* kRewriteInSasHelp = "write a fresh copy in SAS: `data new; set old; run;`";

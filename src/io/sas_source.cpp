@@ -165,6 +165,7 @@ class SasSource : public Source {
         parse_with_readstat(parse_, bytes, {.variable = on_variable, .value = on_value});
     // ReadStat's own count includes deleted rows that it was not shown.
     if (status != READSTAT_ERROR_ROW_COUNT_MISMATCH) require(status);
+    bytes.finish();
     // ReadStat drops every blank row at the end of a transport file, even those too many to be its filling.
     while (may_end_blank_ && rows < rows_) {
       for (std::size_t i = 0; i < columns.size(); ++i) out.add(Value{});
