@@ -15,4 +15,7 @@ namespace weir {
 [[nodiscard]] std::unique_ptr<Encoder> parquet_encoder(Schema schema);
 [[nodiscard]] std::unique_ptr<Encoder> ipc_encoder(Schema schema);
 
+/// One sheet, typed cell by cell. What Excel cannot hold exactly as a number or date goes as text.
+[[nodiscard]] std::unique_ptr<Encoder> xlsx_encoder(Schema schema);
+
 }  // namespace weir

@@ -15,6 +15,7 @@ std::unique_ptr<Encoder> make_encoder(Format format, Schema schema, bool guards_
     case Format::kTsv: return csv_encoder(std::move(schema), '\t', guards_formulas);
     case Format::kJsonLines: return json_encoder(std::move(schema), false);
     case Format::kJson: return json_encoder(std::move(schema), true);
+    case Format::kXlsx: return xlsx_encoder(std::move(schema));
     case Format::kParquet: return parquet_encoder(std::move(schema));
     case Format::kArrow: return ipc_encoder(std::move(schema));
     default: break;
@@ -43,7 +44,7 @@ SinkOpener sink_opener(const std::string& path, WriteOptions options, const Reso
     if (schema.empty()) throw Error("the output would have no columns");
     return std::make_unique<EncodingSink>(path, make_encoder(format, std::move(schema), guards), threads);
   };
-  if (format == Format::kCsv || format == Format::kTsv) return open;
+  if (format == Format::kCsv || format == Format::kTsv || format == Format::kXlsx) return open;
   return [open](Schema schema) { return fit_types(std::move(schema), open); };
 }
 
