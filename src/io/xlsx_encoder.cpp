@@ -148,7 +148,7 @@ class XlsxEncoder : public Encoder {
     Arena arena;
     std::string out(schema_.size(), '\0');
     for (const RowBlock& block : group) {
-      if ((rows_ += block.rows) >= kSheetRows) {
+      if (rows_.fetch_add(block.rows) + block.rows >= kSheetRows) {
         throw Error(fmt::format("the output has more than Excel's limit of {} rows under the header",
                                 with_commas(kSheetRows - 1)),
                     kOtherFormatHelp);
