@@ -20,11 +20,12 @@ import customers
 import diffs
 import programs
 import sas_files
+import workbooks
 from job import Job
 from race import Answer, Race, median_seconds
 
 # Each is a module with `jobs(race) -> dict[str, Job]`.
-GROUPS = [programs, diffs, sas_files]
+GROUPS = [programs, diffs, sas_files, workbooks]
 
 # A child's peak starts at its parent's size, so a small interpreter launches the run that is measured.
 PEAK_KIB = """

@@ -63,7 +63,7 @@ void declare_reading(Options& options, ReadOptions& reading) {
   options.text("--format", "NAME", "The format, if the extension does not say it", reading.format);
   options.text("--sheet", "NAME", "The sheet of a workbook, by name or number", reading.sheet);
   options.text("--range", "CELLS", "The part of the sheet that holds the table, such as A5:F15", reading.range);
-  options.text("--table", "NAME", "The table in a database", reading.table);
+  options.text("--table", "NAME", "The table in a database, SAS transport file or JSON object", reading.table);
   options.text("--query", "SQL", "A query to the database, in place of a table", reading.query);
   options.text("--driver", "NAME", "The ADBC driver for a database that weir does not know", reading.driver);
   options.add("--delimiter", "CHAR", "The separator between fields",

@@ -18,21 +18,14 @@ struct Named {
 };
 
 // A format's usual name comes first.
-constexpr auto kNames = std::to_array<Named>({{"csv", Format::kCsv},
-                                              {"tsv", Format::kTsv},
-                                              {"tab", Format::kTsv},
-                                              {"parquet", Format::kParquet},
-                                              {"pq", Format::kParquet},
-                                              {"jsonl", Format::kJsonLines},
-                                              {"ndjson", Format::kJsonLines},
-                                              {"json", Format::kJson},
-                                              {"arrow", Format::kArrow},
-                                              {"arrows", Format::kArrow},
-                                              {"feather", Format::kArrow},
-                                              {"ipc", Format::kArrow},
-                                              {"sqlite", Format::kSqlite},
-                                              {"sqlite3", Format::kSqlite},
-                                              {"duckdb", Format::kDuckDb}});
+constexpr auto kNames = std::to_array<Named>(
+    {{"csv", Format::kCsv},          {"tsv", Format::kTsv},        {"tab", Format::kTsv},
+     {"parquet", Format::kParquet},  {"pq", Format::kParquet},     {"jsonl", Format::kJsonLines},
+     {"ndjson", Format::kJsonLines}, {"json", Format::kJson},      {"arrow", Format::kArrow},
+     {"arrows", Format::kArrow},     {"feather", Format::kArrow},  {"ipc", Format::kArrow},
+     {"xlsx", Format::kXlsx},        {"xlsm", Format::kXlsx},      {"sas7bdat", Format::kSas},
+     {"xpt", Format::kXport},        {"xpt5", Format::kXport},     {"xpt8", Format::kXport},
+     {"sqlite", Format::kSqlite},    {"sqlite3", Format::kSqlite}, {"duckdb", Format::kDuckDb}});
 
 std::optional<Format> find_format(std::string_view name) {
   const auto* const found = std::ranges::find(kNames, to_lower(name), &Named::name);
@@ -51,10 +44,13 @@ Format format_named(std::string_view name) {
 }
 
 std::optional<Format> format_of_content(std::string_view start) {
-  static constexpr auto kSignatures = std::to_array<Named>({{"PAR1\x15", Format::kParquet},
-                                                            {"ARROW1", Format::kArrow},
-                                                            {"\xFF\xFF\xFF\xFF", Format::kArrow},
-                                                            {"SQLite format 3", Format::kSqlite}});
+  static constexpr auto kSignatures =
+      std::to_array<Named>({{"PAR1\x15", Format::kParquet},
+                            {"ARROW1", Format::kArrow},
+                            {"\xFF\xFF\xFF\xFF", Format::kArrow},
+                            {"SQLite format 3", Format::kSqlite},
+                            {"HEADER RECORD*******LIB", Format::kXport},
+                            {{"\0\0\0\0\0\0\0\0\0\0\0\0\xC2\xEA\x81\x60", 16}, Format::kSas}});
   for (const Named& signature : kSignatures) {
     if (start.starts_with(signature.name)) return signature.format;
   }

@@ -6,7 +6,19 @@
 
 namespace weir {
 
-enum class Format : std::uint8_t { kCsv, kTsv, kParquet, kJsonLines, kJson, kArrow, kSqlite, kDuckDb };
+enum class Format : std::uint8_t {
+  kCsv,
+  kTsv,
+  kParquet,
+  kJsonLines,
+  kJson,
+  kXlsx,
+  kArrow,
+  kSas,
+  kXport,
+  kSqlite,
+  kDuckDb
+};
 
 constexpr bool is_writable(Format format) { return format <= Format::kArrow; }
 

@@ -21,6 +21,7 @@
 #include "io/locate.hpp"
 #include "io/parquet_source.hpp"
 #include "io/sas_source.hpp"
+#include "io/xlsx_source.hpp"
 
 namespace weir {
 namespace {
@@ -40,6 +41,7 @@ std::pair<Format, const char*> choose_format(const File& file, const std::string
   if (!options.format.empty()) return {format_named(options.format), "--format"};
   const std::string start = file.start(64);
   if (const auto format = format_of_content(start)) return {*format, "the file's signature"};
+  if (starts_like_workbook(start.substr(0, 4))) return {Format::kXlsx, "the file's signature"};
   if (const auto format = format_of_path(name)) return {*format, "the file's extension"};
   std::string text = start.substr(start.starts_with(kUtf8Mark) ? kUtf8Mark.size() : 0);
   std::erase_if(text, is_ascii_space);
@@ -55,9 +57,9 @@ void refuse_idle_options(Format format, const std::string& name, const ReadOptio
       throw Error(fmt::format("{} has no meaning for {}, which is {}", option, name, format_name(format)));
   };
   refuse("--query", options.query, is_database);
-  refuse("--table", options.table, is_database || format == Format::kJson);
-  refuse("--sheet", options.sheet, false);
-  refuse("--range", options.range, false);
+  refuse("--table", options.table, is_database || format == Format::kJson || format == Format::kXport);
+  refuse("--sheet", options.sheet, format == Format::kXlsx);
+  refuse("--range", options.range, format == Format::kXlsx);
 }
 
 std::unique_ptr<Source> open_as(Format format, File file, const std::string& name, const ReadOptions& options) {
@@ -68,6 +70,9 @@ std::unique_ptr<Source> open_as(Format format, File file, const std::string& nam
     case Format::kJsonLines:
     case Format::kJson: return open_json(std::move(file), name, format == Format::kJsonLines, options);
     case Format::kArrow: return open_ipc(std::move(file), name);
+    case Format::kXlsx: return open_xlsx(std::move(file), name, options);
+    case Format::kSas:
+    case Format::kXport: return open_sas(std::move(file), name, format, options);
     case Format::kSqlite:
     case Format::kDuckDb: break;
   }
