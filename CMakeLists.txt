@@ -30,6 +30,7 @@ find_package(simdjson REQUIRED)
 find_package(simdutf REQUIRED)
 find_package(SQLite3 REQUIRED)
 find_package(utf8proc REQUIRED)
+find_package(yaml-cpp REQUIRED)
 find_library(READSTAT readstat REQUIRED)
 pkg_check_modules(xxhash REQUIRED IMPORTED_TARGET libxxhash)
 

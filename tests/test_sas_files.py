@@ -208,4 +208,4 @@ def test_cport_files_are_named(weir):
 
 def test_sas_files_are_not_written(weir):
     weir.write("t.csv", "a\n1\n")
-    assert "can only be read" in refusal(weir, "t.csv", "--out", "t.xpt")
+    assert "cannot write them" in refusal(weir, "t.csv", "--out", "t.xpt")

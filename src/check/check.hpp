@@ -8,7 +8,9 @@
 #include "base/allowance.hpp"
 #include "check/result.hpp"
 #include "functions/host.hpp"
+#include "lang/binding.hpp"
 #include "lang/syntax.hpp"
+#include "table/resolver.hpp"
 #include "table/sink.hpp"
 
 namespace weir {
@@ -24,8 +26,13 @@ struct CheckSpec {
   Code rule;
   Sense sense = Sense::kExpect;
   std::optional<Code> where;
-  /// Names in the rule, and the columns that they stand for.
-  std::vector<std::pair<std::string, std::string>> mappings;
+  /// One without a type that no check uses is a mistake.
+  std::vector<NameBinding> mappings;
+  /// With aggregates, or with a `post:` section, the rule then judges each group, and otherwise the whole table.
+  std::vector<std::string> group_by;
+  /// For previous(): the CheckResult::values of the last run, empty if there was none. Unset where no history is
+  /// kept.
+  std::optional<std::vector<NamedValue>> previous;
   OnMissing on_missing = OnMissing::kUnknown;
   /// More failures than this fail the check; fewer, but more than `warn`, make it warn.
   Allowance allow;
@@ -40,6 +47,9 @@ struct CheckOutputs {
   /// Each failing row, with `failed_rules`.
   SinkOpener failed_rows;
   SinkOpener passed_rows;
+  /// The first `most_samples` failing rows of each check: `check`, `row`, then the table's columns.
+  SinkOpener samples;
+  std::size_t most_samples = 1000;
 };
 
 struct CheckRequest {
@@ -53,6 +63,12 @@ struct CheckRequest {
   Session session;
   /// A malformed record is an Error, and not a finding.
   bool stops_at_malformed = false;
+  /// A check that cannot be compiled gets the status kError and the others run; outputs are published even so.
+  bool isolates_mistakes = false;
+  /// Null if rules can name no other table.
+  Resolver* resolver = nullptr;
+  /// What today() and todaygmt() take for the present, in UTC.
+  std::optional<std::int64_t> now;
 };
 
 /// Runs every check in one scan, or two where rows must be told whether their values are repeated. Throws a

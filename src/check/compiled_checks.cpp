@@ -45,8 +45,8 @@ class CheckCompiler {
  private:
   void add(const CheckSpec& spec) {
     environment_.mappings.clear();
-    for (const auto& [name, column] : spec.mappings)
-      environment_.mappings.push_back({name, out_->table->column(column, "--map")});
+    for (const NameBinding& binding : spec.mappings)
+      environment_.mappings.push_back({binding.name, out_->table->column(binding.column, "--map")});
     const std::size_t mistakes = diagnostics_.count();
     Program* const filter =
         spec.where ? &out_->programs.emplace_back(compile_rule(*spec.where, false, environment_, diagnostics_))

@@ -60,12 +60,20 @@ struct Repeats {
   bool operator==(const Repeats&) const = default;
 };
 
+/// What a check's tally counts.
+enum class CheckScope : std::uint8_t { kRows, kGroups, kSet };
+
 struct CheckResult {
   std::string name;
   Status status = Status::kPassed;
   /// Whether the status lets the run succeed.
   bool holds = true;
   Tally tally;
+  CheckScope scope = CheckScope::kRows;
+  /// For a set rule: its aggregates, by their text.
+  std::vector<NamedValue> values;
+  /// The columns that it reads.
+  std::vector<std::string> columns;
   std::optional<Repeats> repeats;
   std::vector<FailedRow> examples;
   /// For kError.

@@ -42,7 +42,10 @@ class CheckCommand : public Command {
         .repeated();
     options
         .add("--map", "NAME=COLUMN", "The column that a name in the rules stands for",
-             [this](Text pair) { shared_.mappings.push_back(parse_pair(pair, "NAME=COLUMN")); })
+             [this](Text pair) {
+               const auto [name, column] = parse_pair(pair, "NAME=COLUMN");
+               shared_.mappings.push_back({name, column});
+             })
         .repeated();
     options.list("--udfs", "FILE", "Functions that the rules may call", udfs_);
     options.group("Verdicts");

@@ -65,7 +65,10 @@ class EelCommand : public Command {
     options.list("--udfs", "FILE", "Functions that the program may call", udfs_);
     options
         .add("--map", "NAME=COLUMN", "The column that a name in the program stands for",
-             [this](Text pair) { request_.mappings.push_back(parse_pair(pair, "NAME=COLUMN")); })
+             [this](Text pair) {
+               const auto [name, column] = parse_pair(pair, "NAME=COLUMN");
+               request_.mappings.push_back({name, column});
+             })
         .repeated();
     surroundings_.declare(options);
     options.group("Output");

@@ -214,7 +214,10 @@ class JobParser {
     if (EelStep* const eel = current<EelStep>(); eel != nullptr && statement.accept("grouping")) {
       std::ranges::move(column_list(statement), std::back_inserter(eel->grouping));
     } else if (eel != nullptr && statement.accept("mapping")) {
-      while (!statement.at_end()) eel->mappings.push_back(name_pair(statement));
+      while (!statement.at_end()) {
+        const auto [name, column] = name_pair(statement);
+        eel->mappings.push_back({name, column});
+      }
     } else if (SortStep* const sort = current<SortStep>(); sort != nullptr && statement.accept("by")) {
       while (!statement.at_end()) {
         const bool descends = statement.accept("descending");

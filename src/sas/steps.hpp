@@ -7,6 +7,7 @@
 #include <vector>
 
 #include "eval/losses.hpp"
+#include "lang/binding.hpp"
 #include "sas/statements.hpp"
 #include "table/column_choice.hpp"
 
@@ -44,7 +45,7 @@ struct EelStep {
   std::optional<TableName> udfs;
   std::vector<std::string> key;
   std::vector<std::string> grouping;
-  std::vector<std::pair<std::string, std::string>> mappings;
+  std::vector<NameBinding> mappings;
   std::optional<Code> program;
 };
 

@@ -71,8 +71,8 @@ RunReport run_program(const Source* table, const ProgramRequest& request, Sessio
                           .library = &request.library,
                           .reach = request.reach,
                           .has_blank_text = request.has_blank_text};
-  for (const auto& [name, column] : request.mappings)
-    environment.mappings.push_back({name, table->column(column, "mapping")});
+  for (const NameBinding& binding : request.mappings)
+    environment.mappings.push_back({binding.name, table->column(binding.column, "mapping")});
   Diagnostics diagnostics;
   const Program program = compile_program(request.code, environment, diagnostics);
   diagnostics.throw_if_any();

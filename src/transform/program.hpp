@@ -4,6 +4,7 @@
 #include <vector>
 
 #include "functions/host.hpp"
+#include "lang/binding.hpp"
 #include "lang/syntax.hpp"
 #include "table/column_choice.hpp"
 #include "transform/run_report.hpp"
@@ -13,8 +14,7 @@ namespace weir {
 struct ProgramRequest {
   Code code;
   Library library;
-  /// Names in the program, and the columns that they stand for.
-  std::vector<std::pair<std::string, std::string>> mappings;
+  std::vector<NameBinding> mappings;
   std::vector<std::string> group_by;
   /// Of the input columns and the visible variables.
   ColumnChoice columns;
