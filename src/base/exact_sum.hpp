@@ -1,9 +1,9 @@
 #pragma once
 
 #include <cstdint>
-#include <vector>
 
 #include "base/arena.hpp"
+#include "base/binary_sum.hpp"
 
 namespace weir {
 
@@ -11,12 +11,19 @@ namespace weir {
 /// nine decimals.
 class ExactSum {
  public:
-  void add(Value number) {
-    if (number.tag == Tag::kInteger) {
-      billionths_ += Wide{number.as_integer()} * 1'000'000'000;
-    } else {
-      add_fraction(number);
-    }
+  static constexpr std::int64_t kBillion = 1'000'000'000;
+
+  /// A number as `billionths` × 2^`exponent`.
+  struct Term {
+    Wide billionths = 0;
+    int exponent = 0;
+  };
+
+  /// Adds `number`, `weight` times over. An infinity gives a Term of 0.
+  Term add(Value number, std::uint64_t weight = 1) {
+    const Term term = number.tag == Tag::kInteger ? Term{Wide{number.as_integer()} * kBillion} : admit(number);
+    billionths_.add(term.billionths, weight, term.exponent);
+    return term;
   }
   void merge(const ExactSum& other);
 
@@ -25,14 +32,18 @@ class ExactSum {
   /// `count` must not be 0. NaN where value() is NULL.
   [[nodiscard]] double mean(std::uint64_t count) const;
 
+  [[nodiscard]] bool is_finite() const { return !has_highest_ && !has_lowest_; }
+  /// The sum of the finite terms.
+  [[nodiscard]] const BinarySum& billionths() const { return billionths_; }
+
  private:
-  __extension__ using Wide = __int128;
+  /// Notes what sort of number it is.
+  Term admit(Value number);
 
-  void add_fraction(Value number);
-
-  Wide billionths_ = 0;
-  /// The other terms, exactly, by their binary exponent; empty if there are none. The last two count infinities.
-  std::vector<Wide> bins_;
+  [[no_unique_address]] BinarySum billionths_;
+  bool has_only_amounts_ = true;
+  bool has_highest_ = false;
+  bool has_lowest_ = false;
 };
 
 }  // namespace weir
