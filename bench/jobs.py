@@ -18,6 +18,7 @@ from pathlib import Path
 
 import customers
 import diffs
+import profiles
 import programs
 import sas_files
 import workbooks
@@ -25,7 +26,7 @@ from job import Job
 from race import Answer, Race, median_seconds
 
 # Each is a module with `jobs(race) -> dict[str, Job]`.
-GROUPS = [programs, diffs, sas_files, workbooks]
+GROUPS = [programs, diffs, profiles, sas_files, workbooks]
 
 # A child's peak starts at its parent's size, so a small interpreter launches the run that is measured.
 PEAK_KIB = """

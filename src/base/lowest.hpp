@@ -14,11 +14,13 @@ class Lowest {
  public:
   explicit Lowest(std::size_t most) : most_(most) {}
 
+  [[nodiscard]] bool wants(const Rank& rank) const { return heap_.size() < most_ || rank < heap_.front().first; }
+
   /// `make()` gives the item, and is called only if that is to be kept.
   template <class Make>
   void offer(Rank rank, Make make) {
+    if (!wants(rank)) return;
     if (heap_.size() == most_) {
-      if (!(rank < heap_.front().first)) return;
       std::ranges::pop_heap(heap_, {}, &Entry::first);
       heap_.pop_back();
     }

@@ -89,6 +89,8 @@ class Command {
 [[nodiscard]] std::unique_ptr<Command> diff_command();
 [[nodiscard]] std::unique_ptr<Command> convert_command();
 [[nodiscard]] std::unique_ptr<Command> sql_command();
+[[nodiscard]] std::unique_ptr<Command> inspect_command();
+[[nodiscard]] std::unique_ptr<Command> profile_command();
 [[nodiscard]] std::unique_ptr<Command> eel_command();
 [[nodiscard]] std::unique_ptr<Command> sas_command();
 [[nodiscard]] std::unique_ptr<Command> functions_command();

@@ -1,9 +1,8 @@
-#include <utf8proc.h>
-
 #include <algorithm>
 #include <string>
 
 #include "base/text.hpp"
+#include "base/text_pattern.hpp"
 #include "functions/families.hpp"
 
 namespace weir {
@@ -37,21 +36,6 @@ Value replace_text(Arena& arena, Text text, Text old, Text replacement, Int most
     if (result.size() > kLongestText) return Value::error(kTextTooLong);
   }
   return Value::text(arena.copy(result.append(text)));
-}
-
-Text shape_of(Arena& arena, Text text) {
-  char* const start = arena.allocate(text.size());
-  char* out = start;
-  while (!text.empty()) {
-    const Text before = text;
-    switch (utf8proc_category(static_cast<utf8proc_int32_t>(pop_character(text)))) {
-      case UTF8PROC_CATEGORY_ND: *out++ = '9'; break;
-      case UTF8PROC_CATEGORY_LU: *out++ = 'A'; break;
-      case UTF8PROC_CATEGORY_LL: *out++ = 'a'; break;
-      default: out = copy_bytes(out, before.substr(0, before.size() - text.size()));
-    }
-  }
-  return {start, out};
 }
 
 /// Sorts the characters, or the words, of a text. White space is dropped.
@@ -127,7 +111,7 @@ void add_rewrites(Family& family) {
               "text",
               "Digits become `9`, upper-case letters `A` and lower-case letters `a`.",
               {{"pattern('Rm 204-B')", "'Aa 999-A'"}}},
-             [](Context& context, Text text) { return shape_of(*context.arena, text); });
+             [](Context& context, Text text) { return pattern_of(text, *context.arena); });
   const std::vector<Value> ascending_with_repeats = {Value::boolean(true), Value::boolean(false)};
   family.add({"sort",
               "text [, ascending [, unique]]",

@@ -1,0 +1,65 @@
+#pragma once
+
+#include <optional>
+#include <span>
+#include <string>
+
+#include "base/lowest.hpp"
+#include "profile/distinct_sketch.hpp"
+#include "profile/statistics.hpp"
+
+namespace weir {
+
+/// What a tally may keep.
+struct Accuracy {
+  /// Up to this many different cells are counted one by one, and then every figure is exact.
+  std::size_t most_values;
+  std::size_t sample_size;
+  int sketch_bits;
+};
+
+/// One thread's knowledge of one column. Its profile depends only on the cells and their ranks, not on how they
+/// were shared out among tallies.
+class ColumnTally {
+ public:
+  ColumnTally(const Field& field, const Accuracy& accuracy);
+
+  /// `ranks` has a random number for each row, different for every row of the table; the lowest make the sample.
+  void add(const Column& column, std::span<const std::uint64_t> ranks);
+  /// The same for only these rows.
+  void add(const Column& column, std::span<const std::uint64_t> ranks, std::span<const std::uint32_t> rows);
+  void merge(ColumnTally other);
+  /// Call once, last. Throws Error if the table leaves the meaning of a cell open.
+  [[nodiscard]] ColumnProfile finish();
+
+ private:
+  void add_cell(Value cell);
+  void add_coded(const Column& column, std::size_t rows);
+  void offer(const Column& column, std::size_t row, std::uint64_t rank);
+  std::uint32_t count(Value cell);
+  template <class Visit>
+  void visit_counted(Visit visit) const;
+  [[nodiscard]] Value meaning(Value cell);
+  void absorb(Value cell, std::uint64_t weight);
+  void start_estimating();
+  void keep_to_limit();
+
+  CellReader reader_;
+  Accuracy accuracy_;
+  Arena arena_;
+  Bytes key_;
+  std::uint64_t missing_ = 0;
+  Lowest<std::uint64_t, Datum> sample_;
+
+  // At first cells are only counted: text as it is, and others packed.
+  Counts texts_;
+  Counts others_;
+  std::uint64_t dictionary_id_ = 0;
+  std::vector<std::uint32_t> ids_by_code_;
+
+  // Once there are too many, the counts and all later cells go here instead.
+  Statistics statistics_;
+  std::optional<DistinctSketch> sketch_;
+};
+
+}  // namespace weir

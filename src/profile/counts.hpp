@@ -1,0 +1,43 @@
+#pragma once
+
+#include <cstdint>
+#include <string_view>
+#include <vector>
+
+#include "table/key.hpp"
+#include "table/key_index.hpp"
+
+namespace weir {
+
+/// How often each string of bytes occurs. The strings are numbered from 0.
+class Counts {
+ public:
+  std::uint32_t add(std::string_view key, std::uint64_t count) {
+    const KeyIndex::Found found = index_.insert_copy(key, static_cast<std::uint32_t>(hash_key(key)));
+    if (found.is_new) {
+      counts_.push_back(0);
+      bytes_ += key.size();
+    }
+    counts_[found.id] += count;
+    return found.id;
+  }
+  void add_again(std::uint32_t id) { ++counts_[id]; }
+  void merge(const Counts& other) {
+    for (std::size_t id = 0; id < other.size(); ++id) add(other.key(id), other.count(id));
+  }
+
+  [[nodiscard]] std::size_t size() const { return counts_.size(); }
+  [[nodiscard]] std::string_view key(std::size_t id) const { return index_.key(id); }
+  [[nodiscard]] std::uint64_t count(std::size_t id) const { return counts_[id]; }
+  /// The number of strings or, if they are long, of typical strings that would take as much memory.
+  [[nodiscard]] std::size_t load() const { return std::max(size(), bytes_ / kTypicalBytes); }
+
+ private:
+  static constexpr std::size_t kTypicalBytes = 256;
+
+  KeyIndex index_;
+  std::vector<std::uint64_t> counts_;
+  std::size_t bytes_ = 0;
+};
+
+}  // namespace weir
