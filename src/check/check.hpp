@@ -71,7 +71,7 @@ struct CheckRequest {
   std::optional<std::int64_t> now;
 };
 
-/// Runs every check in one scan, or two where rows must be told whether their values are repeated. Throws a
+/// Runs every check in one scan, or two where a row's verdict depends on other rows. Throws a
 /// CodeError with all the mistakes in the request before reading any row. If a check ends in error, no output is
 /// published.
 [[nodiscard]] CheckReport check_table(const Source& table, const CheckRequest& request,

@@ -6,8 +6,11 @@
 #include <map>
 #include <set>
 
+#include "base/date.hpp"
 #include "base/text.hpp"
+#include "check/measure.hpp"
 #include "eval/row_state.hpp"
+#include "functions/registry.hpp"
 #include "lang/compile.hpp"
 
 namespace weir {
@@ -26,42 +29,126 @@ void for_each_across_rows(Program& program, const Visit& visit) {
   }
 }
 
+/// Calls `visit` for the outermost aggregates.
+template <class Visit>
+void for_each_aggregate(Expr& expr, const Visit& visit) {
+  if (expr.kind == Expr::Kind::kAggregate) return visit(expr);
+  for (Expr& argument : expr.arguments) for_each_aggregate(argument, visit);
+}
+
 class CheckCompiler {
  public:
-  CheckCompiler(CompiledChecks& compiled, const CheckRequest& request)
+  CheckCompiler(CompiledChecks& compiled, const CheckRequest& request, const Resources& resources)
       : out_(&compiled),
-        environment_{
-            .table = compiled.table, .library = &request.library, .has_blank_text = request.has_blank_text} {
+        environment_{.table = compiled.table,
+                     .library = &request.library,
+                     .has_blank_text = request.has_blank_text,
+                     .resolver = request.resolver,
+                     .resources = resources} {
+    environment_.measure = [&](const Source& table, Code code, Arena& arena) {
+      return measure(table, std::move(code), &request.library, resources, arena);
+    };
+    if (request.now) {
+      environment_.moment[&find_function("todaygmt").front()] = Value::date(*request.now);
+      environment_.moment[&find_function("today").front()] = Value::date(utc_to_local(*request.now));
+    }
     diagnostics_.attempt([&] { compiled.key = compiled.table->columns(request.key, "--key"); });
-    for (const CheckSpec& spec : request.checks) diagnostics_.attempt([&] { add(spec); });
+    for (const CheckSpec& spec : request.checks) {
+      if (request.isolates_mistakes) diagnostics_ = {};
+      diagnostics_.attempt([&] { add(spec); });
+      if (request.isolates_mistakes && diagnostics_.count() > 0)
+        compiled.checks.push_back({.spec = &spec, .mistake = diagnostics_.all().front()});
+    }
+    if (request.isolates_mistakes) return;
     for (const auto& [name, is_used] : mapped_) {
       if (!is_used && diagnostics_.count() == 0)
         diagnostics_.add({.message = fmt::format("--map: no rule uses the name `{}`", name),
                           .help = "write it as --map NAME_IN_RULE=COLUMN"});
     }
     diagnostics_.throw_if_any();
+    const auto is_grouped = [](const CompiledCheck& check) { return check.scope == CheckScope::kGroups; };
+    if (std::ranges::any_of(request.checks, [](const CheckSpec& spec) { return !spec.group_by.empty(); }) &&
+        std::ranges::none_of(compiled.checks, is_grouped))
+      throw Error(kNothingToGroup, kGroupHelp);
   }
 
  private:
+  static constexpr const char* kNothingToGroup = "the rows are grouped, but no rule has an aggregate";
+  static constexpr const char* kGroupHelp = "a rule for groups looks like sum(total) <= 50000";
+
+  /// Makes it a set or group rule if it is one. In a rule for rows, aggregates become constants, by a scan of
+  /// their own.
+  void add_scope(CompiledCheck& check, Program& rule, const Program* filter) {
+    const CheckSpec& spec = *check.spec;
+    const std::vector<std::size_t> key = out_->table->columns(spec.group_by, "group by");
+    const Expr* const expression = rule.as_expression();
+    const bool is_summary =
+        expression != nullptr && has_aggregates(*expression) && find_bare_column(*expression, key) == nullptr;
+    if (is_summary || rule.is_metric()) {
+      check.scope = key.empty() ? CheckScope::kSet : CheckScope::kGroups;
+      check.group_key = key;
+    }
+    if (is_summary) {
+      const auto same = std::ranges::find_if(out_->groupings, [&](const Grouping& known) {
+        return known.key == key && known.filter == check.filter;
+      });
+      check.grouping = static_cast<std::size_t>(same - out_->groupings.begin());
+      if (same == out_->groupings.end()) out_->groupings.push_back({key, check.filter});
+      check.summary = std::make_unique<const SummaryRule>(*expression, out_->groupings[check.grouping], out_->plan,
+                                                          spec.previous, rule.constants);
+      return;
+    }
+    std::vector<std::size_t> columns = rule.columns;
+    if (filter != nullptr) columns.insert(columns.end(), filter->columns.begin(), filter->columns.end());
+    for (Routine& routine : rule.routines) {
+      for (Statement& statement : routine.statements) {
+        for_each_aggregate(statement.value, [&](Expr& call) {
+          const Expr* const bare = expression == nullptr ? nullptr : find_bare_column(*expression, key);
+          if (!key.empty())
+            throw CodeError(bare == nullptr ? call.span : bare->span,
+                            "a rule for groups is one expression of aggregates and the group's own columns",
+                            kGroupHelp);
+          if (filter != nullptr && filter->as_expression() == nullptr)
+            throw CodeError(call.span, "with this aggregate, the filter must be a plain expression");
+          const Value value = measure(*out_->table, call, filter == nullptr ? nullptr : filter->as_expression(),
+                                      columns, environment_.resources, rule.constants);
+          call = {.type = call.type, .span = call.span, .constant = value};
+        });
+      }
+    }
+  }
+
   void add(const CheckSpec& spec) {
-    environment_.mappings.clear();
-    for (const NameBinding& binding : spec.mappings)
-      environment_.mappings.push_back({binding.name, out_->table->column(binding.column, "--map")});
+    environment_.bind(spec.mappings, "--map");
     const std::size_t mistakes = diagnostics_.count();
     Program* const filter =
         spec.where ? &out_->programs.emplace_back(compile_rule(*spec.where, false, environment_, diagnostics_))
                    : nullptr;
     Program& rule = out_->programs.emplace_back(
         compile_rule(spec.rule, spec.sense == Sense::kExpect, environment_, diagnostics_));
-    for (const Mapping& mapping : environment_.mappings) mapped_[mapping.name] |= mapping.is_used;
+    for (const Mapping& mapping : environment_.mappings)
+      mapped_[mapping.name] |= mapping.is_used || mapping.type != Type::kAny;
     if (diagnostics_.count() > mistakes) return;
 
-    CompiledCheck check{.spec = &spec};
+    CompiledCheck check{.spec = &spec, .columns = rule.columns};
     if (filter != nullptr) {
       for_each_across_rows(
           *filter, [](const Expr& call) { throw CodeError(call.span, "a filter cannot look at other rows"); });
+      for (Routine& routine : filter->routines) {
+        for (Statement& statement : routine.statements)
+          for_each_aggregate(statement.value, [](const Expr& call) {
+            throw CodeError(call.span, "a filter cannot hold an aggregate");
+          });
+      }
+      if (filter->is_metric()) throw Error("a filter has no `post:` section");
       check.filter = add_predicate(*filter);
     }
+    add_scope(check, rule, filter);
+    if (check.summary) return out_->checks.push_back(std::move(check));
+    if (rule.is_metric())
+      for_each_across_rows(rule, [](const Expr& call) {
+        throw CodeError(call.span, "a rule with a `post:` section cannot use this");
+      });
     // The same call under another filter is another test, so it must be another node.
     for_each_across_rows(rule, [&](Expr& call) { call.index = check.filter ? *check.filter + 1 : 0; });
     check.rule = add_predicate(rule);
@@ -111,8 +198,9 @@ class CheckCompiler {
 
 }  // namespace
 
-CompiledChecks::CompiledChecks(const Source& source, const CheckRequest& request) : table(&source) {
-  CheckCompiler(*this, request);
+CompiledChecks::CompiledChecks(const Source& source, const CheckRequest& request, const Resources& resources)
+    : table(&source) {
+  CheckCompiler(*this, request, resources);
 }
 
 std::vector<std::size_t> CompiledChecks::columns_for(const std::vector<std::size_t>& chosen) const {
@@ -123,7 +211,8 @@ std::vector<std::size_t> CompiledChecks::columns_for(const std::vector<std::size
                      predicates[*predicate].program->columns.end());
   };
   for (const std::size_t check : chosen) {
-    add(checks[check].rule);
+    columns.insert(checks[check].columns.begin(), checks[check].columns.end());
+    columns.insert(checks[check].group_key.begin(), checks[check].group_key.end());
     add(checks[check].filter);
     columns.insert(key.begin(), key.end());
   }

@@ -6,6 +6,7 @@
 #include <vector>
 
 #include "check/check.hpp"
+#include "check/summary_rule.hpp"
 #include "eval/bytecode.hpp"
 
 namespace weir {
@@ -17,7 +18,7 @@ struct Predicate {
   std::unique_ptr<const Bytecode> bytecode;
 };
 
-/// One `unique(...)` over the rows that one filter lets through.
+/// One `unique(...)` or `determines(...)` over the rows that one filter lets through.
 struct UniqueTest {
   Plan::NodeId node = 0;
   std::optional<std::size_t> filter;
@@ -33,12 +34,25 @@ struct CompiledCheck {
   std::vector<std::size_t> tests;
   /// It says only that its one test holds, so its counts follow from the index without a second pass.
   bool is_only_unique = false;
+
+  CheckScope scope = CheckScope::kRows;
+  std::vector<std::size_t> group_key;
+  /// For a rule of aggregates, and its position in CompiledChecks::groupings. A set or group rule without is a
+  /// metric.
+  std::unique_ptr<const SummaryRule> summary;
+  std::size_t grouping = 0;
+  /// The columns that its rule reads.
+  std::vector<std::size_t> columns;
+  /// Why it cannot run, in which case nothing else is set.
+  std::optional<Diagnostic> mistake;
+
+  [[nodiscard]] bool is_metric() const { return scope != CheckScope::kRows && !summary; }
 };
 
 /// The checks of a request, bound to a table. Shared by all threads.
 struct CompiledChecks {
   /// Throws a CodeError with all the mistakes.
-  CompiledChecks(const Source& source, const CheckRequest& request);
+  CompiledChecks(const Source& source, const CheckRequest& request, const Resources& resources);
 
   /// The columns that these checks and all the tests read.
   [[nodiscard]] std::vector<std::size_t> columns_for(const std::vector<std::size_t>& chosen) const;
@@ -49,6 +63,7 @@ struct CompiledChecks {
   Plan plan;
   std::vector<Predicate> predicates;
   std::vector<UniqueTest> tests;
+  std::deque<Grouping> groupings;
   std::vector<CompiledCheck> checks;
   /// A rule carries something from row to row, or writes to the log.
   bool needs_one_thread = false;

@@ -9,9 +9,6 @@
 namespace weir {
 namespace {
 
-/// Stands among verdicts for a row that the filter left out.
-constexpr Tag kFiltered = Tag::kObject;
-
 std::uint64_t count_tag(const Tag* tags, std::size_t count, Tag wanted) {
   // Narrow counters let the compiler count many bytes at a time.
   constexpr std::size_t kRun = 128;
@@ -26,6 +23,24 @@ std::uint64_t count_tag(const Tag* tags, std::size_t count, Tag wanted) {
 }
 
 Tag bad_verdict(const CheckSpec& spec) { return spec.sense == Sense::kFailWhen ? Tag::kTrue : Tag::kFalse; }
+
+}  // namespace
+
+std::optional<Tally> tally_verdicts(const CheckSpec& spec, const Tag* tags, std::size_t count) {
+  Tally found{.passed = count_tag(tags, count, Tag::kTrue), .failed = count_tag(tags, count, Tag::kFalse)};
+  if (spec.sense == Sense::kFailWhen) std::swap(found.passed, found.failed);
+  std::uint64_t rest = count - found.judged();
+  for (const auto& [tag, total] : {std::pair(Tag::kNull, &found.unknown),
+                                   {kFiltered, &found.filtered},
+                                   {Tag::kUnreadable, &found.unreadable}}) {
+    if (rest > 0) rest -= * total = count_tag(tags, count, tag);
+  }
+  if (rest > 0) return std::nullopt;
+  found.failed += found.unreadable;
+  if (spec.on_missing != OnMissing::kUnknown)
+    (spec.on_missing == OnMissing::kFail ? found.failed : found.passed) += std::exchange(found.unknown, 0);
+  return found;
+}
 
 void list_failing(const CheckSpec& spec, const Tag* verdicts, std::size_t count,
                   std::vector<std::uint32_t>& rows) {
@@ -44,11 +59,11 @@ void list_failing(const CheckSpec& spec, const Tag* verdicts, std::size_t count,
   if (spec.on_missing == OnMissing::kFail) add_all(Tag::kNull);
 }
 
-}  // namespace
-
 void CheckState::merge(const CheckState& other) {
   tally.merge(other.tally);
   merge_examples(examples, other.examples);
+  values.insert(values.end(), other.values.begin(), other.values.end());
+  failing_keys.insert(failing_keys.end(), other.failing_keys.begin(), other.failing_keys.end());
   if (other.error_row < error_row) {
     error = other.error;
     error_row = other.error_row;
@@ -58,7 +73,8 @@ void CheckState::merge(const CheckState& other) {
 Judge::Judge(const CompiledChecks& compiled, Session& session)
     : compiled_(&compiled), evaluator_(compiled.plan), interpreted_(compiled.predicates.size()) {
   for (std::size_t i = 0; i < interpreted_.size(); ++i) {
-    if (const Bytecode* const code = compiled.predicates[i].bytecode.get()) {
+    if (const Bytecode* const code = compiled.predicates[i].bytecode.get();
+        code != nullptr && !code->program->is_metric()) {
       interpreted_[i].interpreter = std::make_unique<Interpreter>(
           *code, Host{.session = &session, .table = compiled.table}, Interpreter::OnUnreadable::kStop);
     }
@@ -111,24 +127,13 @@ void Judge::judge(const CompiledCheck& check, CheckState& state, std::vector<std
   const CheckSpec& spec = *check.spec;
   const std::size_t count = evaluator_.batch().size;
   const Tag* const tags = verdicts(check);
-
-  Tally found{.passed = count_tag(tags, count, Tag::kTrue), .failed = count_tag(tags, count, Tag::kFalse)};
-  if (spec.sense == Sense::kFailWhen) std::swap(found.passed, found.failed);
-  std::uint64_t rest = count - found.judged();
-  for (const auto& [tag, total] : {std::pair(Tag::kNull, &found.unknown),
-                                   {kFiltered, &found.filtered},
-                                   {Tag::kUnreadable, &found.unreadable}}) {
-    if (rest > 0) rest -= * total = count_tag(tags, count, tag);
-  }
-  if (rest > 0)
+  const std::optional<Tally> found = tally_verdicts(spec, tags, count);
+  if (!found)
     return note_error(check, state, static_cast<std::size_t>(std::find(tags, tags + count, Tag::kError) - tags));
-  found.failed += found.unreadable;
-  if (spec.on_missing != OnMissing::kUnknown)
-    (spec.on_missing == OnMissing::kFail ? found.failed : found.passed) += std::exchange(found.unknown, 0);
-  state.tally.merge(found);
+  state.tally.merge(*found);
 
   const bool wants_examples = state.examples.size() < kMostExamples;
-  if (found.failed == 0 || (failed_rows == nullptr && !wants_examples)) return;
+  if (found->failed == 0 || (failed_rows == nullptr && !wants_examples)) return;
   list_failing(spec, tags, count, failing_);
   if (wants_examples) add_examples(check, state, tags);
   if (failed_rows != nullptr) failed_rows->swap(failing_);
@@ -146,11 +151,14 @@ void Judge::add_examples(const CompiledCheck& check, CheckState& state, const Ta
   }
 }
 
+Fault Judge::fault_of(std::size_t predicate, std::size_t row) {
+  const Interpreted& run = interpreted_[predicate];
+  return run.interpreter ? run.faults.at(row) : evaluator_.trace(compiled_->predicates[predicate].node, row);
+}
+
 std::optional<Fault> Judge::fault(const CompiledCheck& check, std::size_t row) {
   for (const std::optional<std::size_t> predicate : {check.filter, std::optional(check.rule)}) {
-    if (!predicate || !is_fault(evaluate(*predicate)[row])) continue;
-    const Interpreted& run = interpreted_[*predicate];
-    return run.interpreter ? run.faults.at(row) : evaluator_.trace(compiled_->predicates[*predicate].node, row);
+    if (predicate && is_fault(evaluate(*predicate)[row])) return fault_of(*predicate, row);
   }
   return std::nullopt;
 }
@@ -162,9 +170,13 @@ void Judge::note_error(const CompiledCheck& check, CheckState& state, std::size_
 }
 
 std::string Judge::reason(const CompiledCheck& check, std::size_t row) {
+  if (check.scope == CheckScope::kGroups) return "its group fails";
   if (const auto cause = fault(check, row)) return cause->message;
   if (evaluate(check.rule)[row] == Tag::kNull) return "a missing value leaves the rule undecided";
-  if (check.is_only_unique) return "another row has the same value";
+  if (check.is_only_unique)
+    return compiled_->plan[compiled_->tests[check.tests[0]].node].expr->function->info.name == "unique"
+               ? "another row has the same value"
+               : "another row gives it another value";
   return check.spec->sense == Sense::kFailWhen ? "the condition for failing is true"
                                                : "the expected condition is false";
 }
@@ -180,7 +192,7 @@ std::vector<NamedValue> Judge::cells(const std::vector<std::size_t>& columns, st
 
 std::vector<NamedValue> Judge::values(const CompiledCheck& check, std::size_t row) {
   const bool filter_is_at_fault = check.filter && is_fault(evaluate(*check.filter)[row]);
-  return cells(compiled_->predicates[filter_is_at_fault ? *check.filter : check.rule].program->columns, row);
+  return cells(filter_is_at_fault ? compiled_->predicates[*check.filter].program->columns : check.columns, row);
 }
 
 }  // namespace weir

@@ -8,6 +8,14 @@
 
 namespace weir {
 
+/// Stands among verdicts for a row or group that the filter left out.
+inline constexpr Tag kFiltered = Tag::kObject;
+
+/// Nothing if a verdict is kError.
+[[nodiscard]] std::optional<Tally> tally_verdicts(const CheckSpec& spec, const Tag* tags, std::size_t count);
+/// Replaces `rows` with the positions of the verdicts that fail.
+void list_failing(const CheckSpec& spec, const Tag* verdicts, std::size_t count, std::vector<std::uint32_t>& rows);
+
 /// What one check has found. merge() is associative and commutative.
 struct CheckState {
   Tally tally;
@@ -15,6 +23,10 @@ struct CheckState {
   /// The error on the earliest row, after which the counts mean nothing.
   std::optional<Diagnostic> error;
   std::uint64_t error_row = UINT64_MAX;
+  /// For a set rule.
+  std::vector<NamedValue> values;
+  /// For a group rule, if its rows are to be listed: the keys of the groups that fail.
+  std::vector<std::string> failing_keys;
 
   void merge(const CheckState& other);
 };
@@ -29,6 +41,9 @@ class Judge {
 
   /// A predicate's value for each row. With `filter`, only the rows for which that is true need have one.
   const Tag* evaluate(std::size_t predicate, const Tag* filter = nullptr);
+
+  /// Why a predicate's value for a row is a fault.
+  [[nodiscard]] Fault fault_of(std::size_t predicate, std::size_t row);
 
   /// Counts the batch into `state`. If `failed_rows` is given, replaces it with the positions of the rows that
   /// fail.

@@ -15,10 +15,13 @@ bool is_one_text(const Expr& call) {
   return call.arguments.size() == 1 && call.arguments[0].type == Type::kString;
 }
 
+/// The last argument of `determines` is not part of the key.
+bool has_dependent(const Expr& call) { return call.function->info.name == "determines"; }
+
 std::vector<NamedValue> describe_key(const Expr& call, std::string_view key) {
   std::vector<NamedValue> values;
   const char* in = key.data();
-  for (const Expr& part : call.arguments) {
+  for (const Expr& part : std::span(call.arguments).first(call.arguments.size() - (has_dependent(call) ? 1 : 0))) {
     const Value value = is_one_text(call) ? Value::text(key) : unpack(in);
     values.push_back(
         NamedValue::of(std::string(part.span.text()), value, part.field != nullptr ? *part.field : Field{}));
@@ -39,6 +42,7 @@ class RepeatedRows::Indexer {
     index_.clear();
     keys_.clear();
     repeated_.clear();
+    if (has_dependent(call)) return index_dependents(call, chunks, store, mark);
     for (const Chunk& chunk : chunks) {
       const bool stays = chunk.data != nullptr;
       for_each_record(store.read(chunk, buffer_), [&](const KeyedRecord& record) {
@@ -69,6 +73,32 @@ class RepeatedRows::Indexer {
     std::uint64_t count;
   };
 
+  /// Finds the keys with several payloads, and then their rows.
+  template <class Mark>
+  void index_dependents(const Expr& call, std::span<const Chunk> chunks, const ChunkStore& store,
+                        const Mark& mark) {
+    Arena text;
+    std::vector<std::optional<std::string_view>> only_payload;
+    for (const Chunk& chunk : chunks) {
+      for_each_record(store.read(chunk, buffer_), [&](const KeyedRecord& record) {
+        const auto [id, is_new] = index_.insert_copy(record.key, record.hash);
+        if (is_new) {
+          keys_.push_back({record.row, 0});
+          only_payload.emplace_back(text.copy(record.payload));
+        }
+        keys_[id] = {std::min(keys_[id].first_row, record.row), keys_[id].count + 1};
+        if (only_payload[id] && only_payload[id] != record.payload)
+          only_payload[repeated_.emplace_back(id)].reset();
+      });
+    }
+    for (const Chunk& chunk : repeated_.empty() ? std::span<const Chunk>() : chunks) {
+      for_each_record(store.read(chunk, buffer_), [&](const KeyedRecord& record) {
+        if (!only_payload[index_.find(record.key, record.hash).value_or(0)]) mark(record.row);
+      });
+    }
+    summarize(call);
+  }
+
   void summarize(const Expr& call) {
     for (const std::uint32_t id : repeated_) {
       const Occurrences& seen = keys_[id];
@@ -90,6 +120,7 @@ class RepeatedRows::Indexer {
 RepeatedRows::RepeatedRows(const Expr& call, const Partitions& keys, const ChunkStore& store, std::uint64_t rows,
                            bool marks_rows, const Resources& resources)
     : marks_(marks_rows ? (rows + 63) / 64 : 0) {
+  counts_.are_conflicts = has_dependent(call);
   std::vector<Indexer> indexers(resources.threads);
   for_each_partition(resources, [&](std::size_t thread, std::size_t partition) {
     indexers[thread].index(call, keys.chunks(partition), store, marks_);
@@ -108,6 +139,14 @@ void UniqueKeys::supply(Evaluator& evaluator, const RepeatedRows* repeated) {
   std::fill_n(values, count, Tag::kNull);
   parts_.clear();
   for (const Plan::NodeId argument : call_->arguments) {
+    if (has_dependent(*call_->expr) && parts_.size() + 1 == call_->arguments.size()) {
+      const Tag* const dependent = parts_.emplace_back(evaluator.evaluate(argument)).tags;
+      for (std::size_t row = 0; row < count; ++row) {
+        if (values[row] == Tag::kTrue && (dependent[row] == Tag::kNull || is_fault(dependent[row])))
+          values[row] = dependent[row];
+      }
+      break;
+    }
     const Tag* const tags = parts_.emplace_back(evaluator.evaluate(argument)).tags;
     for (std::size_t row = 0; row < count; ++row) {
       const Tag own = is_fault(tags[row]) ? tags[row] : Tag::kTrue;
@@ -123,6 +162,7 @@ void UniqueKeys::gather(Evaluator& evaluator, const Tag* filter, Partitions::Wri
   const Batch& batch = evaluator.batch();
   const Tag* const values = evaluator.evaluate(node_).tags;
   const bool is_text = is_one_text(*call_->expr);
+  const bool is_dependency = has_dependent(*call_->expr);
   for (std::size_t row = 0; row < batch.size; ++row) {
     if (values[row] != Tag::kTrue || (filter != nullptr && filter[row] != Tag::kTrue)) continue;
     if (is_text) {
@@ -130,8 +170,13 @@ void UniqueKeys::gather(Evaluator& evaluator, const Tag* filter, Partitions::Wri
       continue;
     }
     key_.clear();
-    for (const Cells part : parts_) add_to_key(key_, part[row]);
-    keys.add(batch.first_row + row, key_.view());
+    std::size_t before_last = 0;
+    for (const Cells part : parts_) {
+      before_last = key_.size();
+      add_to_key(key_, part[row]);
+    }
+    const std::size_t size = is_dependency ? before_last : key_.size();
+    keys.add(batch.first_row + row, key_.view().substr(0, size), key_.view().substr(size));
   }
 }
 

@@ -35,7 +35,7 @@ struct Tally {
 
 /// One of the first rows that failed, or one of the first values that are repeated.
 struct FailedRow {
-  /// Counting from 1. For a repeated value, its first row.
+  /// Counting from 1. For a repeated value or a group, its first row; 0 for the whole table.
   std::uint64_t row = 0;
   std::vector<NamedValue> key;
   std::vector<NamedValue> values;
@@ -54,6 +54,9 @@ void merge_examples(std::vector<FailedRow>& into, const std::vector<FailedRow>& 
 struct Repeats {
   std::uint64_t values = 0;
   std::uint64_t rows = 0;
+
+  /// They are values that `determines` found with several others, and not repeats.
+  bool are_conflicts = false;
 
   /// The rows that would have to go.
   [[nodiscard]] std::uint64_t surplus() const { return rows - values; }

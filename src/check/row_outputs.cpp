@@ -2,10 +2,47 @@
 
 #include <bit>
 
+#include "table/cell.hpp"
+
 namespace weir {
 namespace {
 
-enum Output : std::uint8_t { kViolations, kFailedRows, kPassedRows };
+enum Output : std::uint8_t { kViolations, kFailedRows, kPassedRows, kSamples };
+
+/// Each thread offers its own first rows of each check. These come in table order, so the first of all can be
+/// kept.
+class SampleSink : public Sink {
+ public:
+  SampleSink(const CompiledChecks& compiled, const CheckOutputs& wanted, Schema schema)
+      : compiled_(&compiled),
+        room_(compiled.checks.size(), wanted.most_samples),
+        width_(schema.size()),
+        sink_(wanted.samples(std::move(schema))) {}
+
+  void write(RowBlock block) override {
+    RowBlock kept;
+    const char* in = block.bytes.view().data();
+    for (std::size_t row = 0; row < block.rows; ++row) {
+      const std::size_t check = unpack(in).bits;
+      const char* const cells = in;
+      for (std::size_t column = 1; column < width_; ++column) (void)unpack(in);
+      if (room_[check] == 0) continue;
+      --room_[check];
+      kept.add(Value::text(compiled_->checks[check].spec->name));
+      kept.bytes.append({cells, in});
+      kept.end_row();
+    }
+    if (kept.rows > 0) sink_->write(std::move(kept));
+  }
+  void finish() override { sink_->finish(); }
+  void publish() override { sink_->publish(); }
+
+ private:
+  const CompiledChecks* compiled_;
+  std::vector<std::size_t> room_;
+  std::size_t width_;
+  std::unique_ptr<Sink> sink_;
+};
 
 }  // namespace
 
@@ -21,6 +58,15 @@ Outputs open_row_outputs(const CompiledChecks& compiled, const CheckOutputs& wan
   outputs.add("failed_rows", wanted.failed_rows,
               [&] { return with_text_columns(table.fields(table.all_columns()), {"failed_rules"}); });
   outputs.add("passed_rows", wanted.passed_rows, [&] { return table.fields(table.all_columns()); });
+  const SinkOpener samples = [&](Schema schema) {
+    return std::make_unique<SampleSink>(compiled, wanted, std::move(schema));
+  };
+  outputs.add("samples", wanted.samples ? samples : SinkOpener(), [&] {
+    Schema schema = {{.name = "check"}, {.name = "row", .type = Type::kInteger}};
+    // Cells are kept as their text: they are evidence, and many of them are not what their column should hold.
+    for (const std::string& name : table.column_names()) schema.push_back({.name = name});
+    return schema;
+  });
   return outputs;
 }
 
@@ -47,6 +93,7 @@ void RowWriter::write(Judge& judge, Outbox& outbox) {
       const std::size_t row = (word * 64) + static_cast<std::size_t>(std::countr_zero(bits));
       if (wanted_->violations) write_violations(judge, row, outbox[kViolations]);
       if (wanted_->failed_rows) write_failed_row(batch, row, outbox[kFailedRows]);
+      if (wanted_->samples) write_samples(batch, row, outbox[kSamples]);
       broken_[row].clear();
     }
   }
@@ -62,6 +109,21 @@ void RowWriter::write_violations(Judge& judge, std::size_t row, RowBlock& out) c
     if (wanted_->explain) {
       out.add(Value::text(judge.reason(check, row)));
       out.add(Value::text(describe(judge.values(check, row))));
+    }
+    out.end_row();
+  }
+}
+
+void RowWriter::write_samples(const Batch& batch, std::size_t row, RowBlock& out) {
+  for (const std::uint32_t check : broken_[row]) {
+    if (sampled_[check]++ >= wanted_->most_samples) continue;
+    out.add(Value::integer(check));
+    out.add(Value::integer(static_cast<std::int64_t>(batch.first_row + row + 1)));
+    for (const std::size_t column : all_columns_) {
+      const Value cell = batch.columns[column][row];
+      out.add(cell.is_null() || cell.tag == Tag::kText
+                  ? cell
+                  : Value::text(cell_text(cell, compiled_->table->field(column))));
     }
     out.end_row();
   }

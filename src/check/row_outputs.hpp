@@ -13,8 +13,16 @@ namespace weir {
 class RowWriter {
  public:
   RowWriter(const CompiledChecks& compiled, const CheckOutputs& wanted)
-      : compiled_(&compiled), wanted_(&wanted), all_columns_(compiled.table->all_columns()) {}
+      : compiled_(&compiled),
+        wanted_(&wanted),
+        all_columns_(compiled.table->all_columns()),
+        lists_all_(wanted.violations || wanted.failed_rows || wanted.passed_rows),
+        sampled_(compiled.checks.size()) {}
 
+  /// Whether a check's failures can still reach an output.
+  [[nodiscard]] bool wants(std::size_t check) const {
+    return lists_all_ || sampled_[check] < wanted_->most_samples;
+  }
   /// Call for the checks in order.
   void note_failures(std::size_t check, const std::vector<std::uint32_t>& rows);
   /// Writes the judge's batch, and forgets its failures.
@@ -22,11 +30,15 @@ class RowWriter {
 
  private:
   void write_violations(Judge& judge, std::size_t row, RowBlock& out) const;
+  void write_samples(const Batch& batch, std::size_t row, RowBlock& out);
   void write_failed_row(const Batch& batch, std::size_t row, RowBlock& out);
 
   const CompiledChecks* compiled_;
   const CheckOutputs* wanted_;
   std::vector<std::size_t> all_columns_;
+  bool lists_all_;
+  /// How many rows of each check this thread has offered as samples.
+  std::vector<std::size_t> sampled_;
   /// For each row of the batch, the checks that it fails; and a bit for each row that fails any.
   std::vector<std::vector<std::uint32_t>> broken_;
   std::vector<std::uint64_t> failing_;

@@ -8,6 +8,7 @@
 #include "check/rules_table.hpp"
 #include "cli/arguments.hpp"
 #include "cli/console.hpp"
+#include "cli/other_tables.hpp"
 #include "io/open_sink.hpp"
 #include "io/open_table.hpp"
 #include "report/check_report.hpp"
@@ -48,7 +49,10 @@ class CheckCommand : public Command {
              })
         .repeated();
     options.list("--udfs", "FILE", "Functions that the rules may call", udfs_);
+    others_.declare(options);
     options.group("Verdicts");
+    options.list("--group-by", "COLUMN,...", "Rules with aggregates judge each group, not the whole table",
+                 shared_.group_by);
     options.add("--where", "CONDITION", "Check only the rows for which this is true",
                 [this](Text condition) { shared_.where = Code{"--where", condition}; });
     options.add("--on-missing", "unknown|fail|pass",
@@ -83,6 +87,8 @@ class CheckCommand : public Command {
     }
     request_.library = load_functions(udfs_);
     request_.session = console_session(console);
+    request_.resolver = &others_;
+    std::ranges::move(others_.files(), std::back_inserter(inputs_));
     const std::unique_ptr<Source> table = open_table(table_, reading_);
     prepare_outputs(*table, console.resources);
     std::optional<OutputFile> junit;
@@ -149,6 +155,7 @@ class CheckCommand : public Command {
   CheckSpec shared_;
   std::vector<std::string> udfs_;
   std::vector<std::string> inputs_;
+  OtherTables others_;
   std::map<std::string, std::string> paths_;
   bool raw_ = false;
 };

@@ -1,6 +1,7 @@
 #include "base/encoding.hpp"
 #include "base/text.hpp"
 #include "cli/arguments.hpp"
+#include "cli/other_tables.hpp"
 #include "cli/row_output.hpp"
 #include "io/databases.hpp"
 #include "io/open_table.hpp"
@@ -71,6 +72,7 @@ class EelCommand : public Command {
              })
         .repeated();
     surroundings_.declare(options);
+    others_.declare(options);
     options.group("Output");
     options.list("--keep", "COLUMN,...", "Only these columns and variables, in this order", request_.columns.keep);
     options.list("--drop", "COLUMN,...", "All but these", request_.columns.drop);
@@ -89,6 +91,8 @@ class EelCommand : public Command {
     std::vector<std::string> inputs = table ? table->files() : std::vector<std::string>{};
     inputs.insert(inputs.end(), udfs_.begin(), udfs_.end());
     inputs.push_back(program_);
+    std::ranges::move(others_.files(), std::back_inserter(inputs));
+    request_.resolver = &others_;
     request_.output = output_.opener(inputs, console);
     Session session = surroundings_.session(console);
     const RunReport report = run_program(table.get(), request_, session, console.resources);
@@ -106,6 +110,7 @@ class EelCommand : public Command {
   ReadOptions reading_;
   ProgramRequest request_;
   Surroundings surroundings_;
+  OtherTables others_;
   RowOutput output_;
 };
 

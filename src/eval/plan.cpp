@@ -7,8 +7,8 @@ namespace weir {
 bool Plan::accepts(const Expr& expr) {
   return !expr.any([](const Expr& part) {
     if (part.kind == Expr::Kind::kCall) return part.function->info.reach != Reach::kPure;
-    return part.kind == Expr::Kind::kVariable || part.kind == Expr::Kind::kTarget ||
-           part.kind == Expr::Kind::kRoutine;
+    return part.kind == Expr::Kind::kAggregate || part.kind == Expr::Kind::kVariable ||
+           part.kind == Expr::Kind::kTarget || part.kind == Expr::Kind::kRoutine;
   });
 }
 
@@ -24,6 +24,7 @@ Plan::NodeId Plan::add(const Expr& expr) {
   content.append_raw(expr.field);
   content.append_raw(expr.lenient);
   content.add(expr.constant);
+  if (expr.constant.tag == Tag::kObject) content.append_raw(expr.constant.bits);
   for (const Expr& argument : expr.arguments) {
     const NodeId id = node.arguments.emplace_back(add(argument));
     content.append_raw(id);

@@ -18,6 +18,7 @@ void add_pattern_functions(Family family);
 void add_number_functions(Family family);
 void add_date_functions(Family family);
 void add_table_functions(Family family);
+void add_aggregate_functions(Family family);
 void add_program_functions(Family family);
 void add_row_functions(Family family);
 void add_array_functions(Family family);

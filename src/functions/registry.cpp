@@ -19,7 +19,8 @@ std::vector<Function> build_registry() {
   add_pattern_functions({functions, "Patterns"});
   add_number_functions({functions, "Numbers"});
   add_date_functions({functions, "Dates"});
-  add_table_functions({functions, "Across rows"});
+  add_table_functions({functions, "Across rows and tables"});
+  add_aggregate_functions({functions, kAggregateFamily});
   add_program_functions({functions, "Variables and the log"});
   add_row_functions({functions, "Rows and fields"});
   add_array_functions({functions, "Arrays"});

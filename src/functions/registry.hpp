@@ -8,6 +8,9 @@
 
 namespace weir {
 
+/// The functions that describe a whole table or group.
+inline constexpr std::string_view kAggregateFamily = "Aggregates";
+
 /// Every function, operator and method, in the order of the reference.
 [[nodiscard]] std::span<const Function> all_functions();
 

@@ -47,14 +47,21 @@ class Compiler {
   }
 
   /// `otherwise` is what `main:` gives if it ends without a `return`.
-  Program compile(Value otherwise) && {
+  Program compile(Value otherwise, Type result = Type::kBoolean) && {
+    const auto has = [this](Section section) {
+      return written_->labels[static_cast<std::size_t>(section)].code != nullptr;
+    };
+    if (is_rule_ && (has(Section::kPost) || has(Section::kPostgroup)))
+      deciding_ = has(Section::kPost) ? Section::kPost : Section::kPostgroup;
     for (std::size_t section = 0; section < kSectionNames.size(); ++section) {
-      const bool is_main = section == static_cast<std::size_t>(Section::kMain);
-      if (const Span& label = written_->labels[section]; is_rule_ && !is_main && label.code != nullptr) {
-        diagnostics_->add(label, fmt::format("a rule has no `{}:` section", label.text()),
-                          "run a whole program with `weir eel`");
+      const bool decides = section == static_cast<std::size_t>(deciding_);
+      if (const Span& label = written_->labels[section];
+          is_rule_ && deciding_ == Section::kMain && !decides && label.code != nullptr) {
+        diagnostics_->add(
+            label, fmt::format("a rule with `{}:` needs a `post:` section to give its verdict", label.text()),
+            "run a whole program with `weir eel`");
       }
-      lower_routine(section, written_->sections[section], {.type = Type::kBoolean}, is_main ? otherwise : Value{});
+      lower_routine(section, written_->sections[section], {.type = result}, decides ? otherwise : Value{});
     }
     // One after another, not one inside another, so that a long chain of calls cannot exhaust the stack.
     for (std::size_t i = 0; i < instances_.size(); ++i) {
@@ -141,7 +148,7 @@ class Compiler {
         routine.parameters.push_back(scope_.temporary(type == Type::kNull ? Type::kAny : type, field));
       }
     }
-    const bool is_main = index == static_cast<std::size_t>(Section::kMain);
+    const bool is_main = index == static_cast<std::size_t>(deciding_);
     for (const syntax::Statement& statement : body) {
       if (is_main && &statement == &body.back() && is_verdict(statement)) {
         lower_return(statement);
@@ -160,8 +167,7 @@ class Compiler {
   [[nodiscard]] bool is_verdict(const syntax::Statement& statement) const {
     if (statement.kind != Written::kEvaluate) return false;
     const syntax::Expr& value = statement.expressions[0];
-    if (is_rule_)
-      return !has_return(written_->sections[static_cast<std::size_t>(Section::kMain)]) || value.is_operator;
+    if (is_rule_) return !has_return(written_->sections[static_cast<std::size_t>(deciding_)]) || value.is_operator;
     return value.is_operator || value.kind < syntax::Expr::Kind::kCall;
   }
 
@@ -330,17 +336,32 @@ class Compiler {
   std::vector<Instance> instances_;
   ExpressionChecker expressions_;
   Lowering at_;
+  /// The section whose result is the verdict.
+  Section deciding_ = Section::kMain;
 };
 
 void require_verdict(const syntax::Program& written, Diagnostics& diagnostics) {
-  const std::vector<syntax::Statement>& main = written.sections[static_cast<std::size_t>(Section::kMain)];
-  if (main.empty()) {
+  auto deciding = static_cast<std::size_t>(Section::kPost);
+  while (deciding > static_cast<std::size_t>(Section::kMain) && written.labels[deciding].code == nullptr)
+    --deciding;
+  const std::vector<syntax::Statement>& main = written.sections[deciding];
+  if (main.empty() && deciding > static_cast<std::size_t>(Section::kMain)) {
+    diagnostics.add(written.labels[deciding], "this section gives no verdict",
+                    "end it with a condition, or `return` one");
+  } else if (main.empty()) {
     diagnostics.add({written.code.get()}, "this rule is empty");
   } else if (main.back().kind == Written::kAssign && !has_return(main)) {
     diagnostics.add(main.back().span, "`=` assigns, and cannot compare", "did you mean `==`?");
   } else if (main.back().kind != Written::kEvaluate && !has_return(main)) {
     diagnostics.add(main.back().span, "this rule gives no verdict", "end it with a condition, or `return` one");
   }
+}
+
+bool names_columns(const Program& program) {
+  return std::ranges::any_of(program.section(Section::kMain).statements, [](const Statement& statement) {
+    return statement.value.any(
+        [](const Expr& part) { return part.kind == Expr::Kind::kAggregate && part.arguments.empty(); });
+  });
 }
 
 /// SQL puts names in double quotes. In EEL that is text, and the rule would give every row the same verdict.
@@ -362,10 +383,24 @@ Program compile_rule(Code code, bool otherwise, Environment& environment, Diagno
   if (diagnostics.count() > mistakes) return {};
   require_verdict(written, diagnostics);
   Program program = Compiler(written, true, environment, diagnostics).compile(Value::boolean(otherwise));
-  if (diagnostics.count() == mistakes && program.columns.empty() && environment.table != nullptr) {
+  if (diagnostics.count() == mistakes && program.columns.empty() && program.objects.empty() &&
+      !names_columns(program) && environment.table != nullptr && environment.mappings.empty()) {
     refuse_quoted_columns(*written.code, *environment.table, diagnostics);
   }
   return program;
+}
+
+void Environment::bind(const std::vector<NameBinding>& bindings, std::string_view role) {
+  mappings.clear();
+  for (const NameBinding& binding : bindings)
+    mappings.push_back({binding, binding.constant ? 0 : table->column(binding.column, role)});
+}
+
+Program compile_value(Code code, Environment& environment, Diagnostics& diagnostics) {
+  const std::size_t mistakes = diagnostics.count();
+  const syntax::Program written = parse_program(std::move(code), diagnostics);
+  if (diagnostics.count() > mistakes) return {};
+  return Compiler(written, true, environment, diagnostics).compile({}, Type::kAny);
 }
 
 Program compile_program(Code code, Environment& environment, Diagnostics& diagnostics) {

@@ -4,17 +4,18 @@
 #include <string>
 #include <vector>
 
+#include "lang/binding.hpp"
 #include "lang/program.hpp"
+#include "table/resolver.hpp"
 #include "table/source.hpp"
 
 // Text to typed tree. Mistakes go to `diagnostics`; a Program that had any must not be run.
 
 namespace weir {
 
-/// Gives a name in a rule to a column with another name.
-struct Mapping {
-  std::string name;
-  std::size_t column = 0;
+/// A NameBinding with its column found.
+struct Mapping : NameBinding {
+  std::size_t position = 0;
   bool is_used = false;
 };
 
@@ -32,10 +33,25 @@ struct Environment {
   /// What `today()` and the like gave the first rule that asked, so that all rules agree.
   std::map<const Function*, Value> moment;
   Arena moment_text;
+
+  /// Null if no other table can be named.
+  Resolver* resolver = nullptr;
+  Resources resources;
+  /// Computes an expression of aggregates over a table, for `of_table`. Its text must live in the arena.
+  std::function<Value(const Source&, Code, Arena&)> measure;
+  /// So that rules share them.
+  std::map<std::string, std::shared_ptr<const Object>> key_tables;
+
+  /// Replaces `mappings`. Throws Error for a column that the table lacks; `role` says who asks.
+  void bind(const std::vector<NameBinding>& bindings, std::string_view role);
 };
 
-/// A rule gives a boolean. One written as statements gives `otherwise` if it ends without a `return`.
+/// A rule gives a boolean. One written as statements gives `otherwise` if it ends without a `return`. One with a
+/// `post:` or `postgroup:` section is a *metric*, whose verdict is what that gives.
 [[nodiscard]] Program compile_rule(Code code, bool otherwise, Environment& environment, Diagnostics& diagnostics);
+
+/// As a rule that is one expression, of any type.
+[[nodiscard]] Program compile_value(Code code, Environment& environment, Diagnostics& diagnostics);
 
 [[nodiscard]] Program compile_program(Code code, Environment& environment, Diagnostics& diagnostics);
 

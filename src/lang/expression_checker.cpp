@@ -7,7 +7,9 @@
 
 #include "base/number.hpp"
 #include "base/text.hpp"
+#include "functions/convert.hpp"
 #include "functions/registry.hpp"
+#include "table/cell.hpp"
 
 namespace weir {
 namespace {
@@ -33,7 +35,10 @@ constexpr auto kSynonyms =
                                                                   {"prxmatch", "contains_match"},
                                                                   {"in", "inlist"},
                                                                   {"isin", "inlist"},
-                                                                  {"distinct", "unique"},
+                                                                  {"distinct", "count_distinct"},
+                                                                  {"avg", "mean"},
+                                                                  {"average", "mean"},
+                                                                  {"std", "stddev"},
                                                                   {"isempty", "missing"},
                                                                   {"startswith", "like"},
                                                                   {"endswith", "like"}});
@@ -73,7 +78,16 @@ Expr ExpressionChecker::resolve(const syntax::Expr& written) {
     case Written::kMethod: return method_call(written);
     case Written::kName: break;
   }
+  const Mapping* const mapping = at_.scope->find_mapping(written);
+  if (mapping != nullptr && mapping->constant) return bound_constant(*mapping, written.span);
   Expr value = at_.scope->read(written);
+  // A cell that has the wanted meaning already is converted only where it is used, so that `missing(x)` stays a
+  // question.
+  const Type wanted =
+      mapping == nullptr ? Type::kAny : (is_numeric(mapping->type) ? Type::kNumber : mapping->type);
+  const bool has_meaning = wanted == Type::kAny || wanted == value.meaning() ||
+                           (wanted == Type::kNumber && is_numeric(value.meaning()));
+  if (!has_meaning) value = at_.typer->convert(std::move(value), wanted);
   if (at_.program->has_blank_text && value.kind == Expr::Kind::kColumn && value.meaning() == Type::kString) {
     const Field* const field = value.field;
     value = at_.typer->call("coalesce", written.span, std::move(value),
@@ -81,6 +95,19 @@ Expr ExpressionChecker::resolve(const syntax::Expr& written) {
     value.field = field;
   }
   return value;
+}
+
+Expr ExpressionChecker::bound_constant(const Mapping& mapping, const Span& span) const {
+  const std::string text = mapping.constant.value_or("");
+  Type type = mapping.type;
+  if (type == Type::kAny)
+    type = parse_number(text).is_null() || looks_like_code(text) ? Type::kString : Type::kNumber;
+  Arena arena;
+  const Value value = convert(Value::text(text), is_numeric(type) ? Type::kNumber : type, arena);
+  if (is_fault(value.tag) || (type == Type::kInteger && !value.is_null() && value.tag != Tag::kInteger)) {
+    throw CodeError(span, fmt::format("`{}` is given `{}`, which is no {}", mapping.name, text, type_name(type)));
+  }
+  return at_.typer->constant(value, span);
 }
 
 std::vector<Expr> ExpressionChecker::check_arguments(const syntax::Expr& call, std::string_view function) {
@@ -125,6 +152,8 @@ void ExpressionChecker::fail_unknown(const syntax::Expr& call, std::string_view 
 
 Expr ExpressionChecker::function_call(const syntax::Expr& call) {
   const bool is_users = std::ranges::contains(at_.user_functions, call.text);
+  if (!is_users && call.text == "of_table") return of_table(call);
+  const std::size_t mistakes = at_.diagnostics->count();
   std::vector<Expr> arguments = check_arguments(call, is_users ? "" : call.text);
   if (auto users = at_.user_call(call, arguments)) return std::move(*users);
   if (call.text == "dq_initialize" || call.text == "bluefusion_initialize") fail_needs_knowledge_base(call);
@@ -132,7 +161,14 @@ Expr ExpressionChecker::function_call(const syntax::Expr& call) {
   if (overloads.empty()) fail_unknown(call, "");
   if (call.text.starts_with("parameter")) return parameter(call, std::move(arguments));
   if (call.text == "typeof" && arguments.size() == 1) return type_name_of(std::move(arguments[0]), call.span);
-  if (!overloads.front().make) return across_rows(call, overloads.front(), std::move(arguments));
+  const Function& function = overloads.front();
+  const bool is_extreme = at_.is_rule && function.info.typing == Typing::kExtreme && arguments.size() == 1 &&
+                          !at_.scope->in_function();
+  if ((is_extreme || !function.make) && at_.diagnostics->count() > mistakes) return {.span = call.span};
+  if (is_extreme || function.family == kAggregateFamily) return aggregate(call, function, std::move(arguments));
+  if (call.text == "in_table" || call.text.ends_with("lookup"))
+    return search(call, function, std::move(arguments));
+  if (!function.make) return across_rows(call, function, std::move(arguments));
   return registered_call(call, overloads.front(), std::move(arguments));
 }
 
@@ -157,10 +193,7 @@ Expr ExpressionChecker::registered_call(const syntax::Expr& call, const Function
     throw CodeError(call.head, fmt::format("`{}` is not allowed here", call.head.text()),
                     std::string(refusal_for(info.reach, at_.is_rule)));
   }
-  if (at_.is_rule && info.typing == Typing::kExtreme && arguments.size() == 1) {
-    throw CodeError(call.head, fmt::format("in a rule, `{}` needs two or more values", call.text),
-                    "to bound every row, compare the column itself");
-  }
+
   if (std::ranges::any_of(find_function(info.name),
                           [](const Function& overload) { return overload.info.is_reflective; }))
     at_.scope->expose_all_columns();
@@ -179,9 +212,10 @@ Expr ExpressionChecker::across_rows(const syntax::Expr& call, const Function& fu
   if (!at_.is_rule)
     throw CodeError(call.head,
                     fmt::format("`{}` looks at other rows, so it can be used only in a check", call.text));
-  if (arguments.empty())
-    throw CodeError(call.head, fmt::format("`{}` needs a column", call.text),
-                    fmt::format("it is {}({})", call.text, function.info.arguments));
+  if (arguments.size() < (call.text == "determines" ? 2U : 1U))
+    throw CodeError(
+        call.head, fmt::format("`{}` needs {}", call.text, call.text == "determines" ? "two columns" : "a column"),
+        fmt::format("it is {}({})", call.text, function.info.arguments));
   for (Expr& argument : arguments) {
     if (argument.any([](const Expr& part) { return part.kind == Expr::Kind::kAcrossRows; })) {
       throw CodeError(argument.span, fmt::format("`{}` cannot hold another test across rows", call.text));

@@ -42,6 +42,14 @@ class ExpressionChecker {
                                  std::vector<Expr> arguments) const;
   [[nodiscard]] Expr parameter(const syntax::Expr& call, std::vector<Expr> arguments) const;
   [[nodiscard]] Expr type_name_of(Expr value, const Span& span) const;
+  [[nodiscard]] Expr bound_constant(const Mapping& mapping, const Span& span) const;
+
+  // In table_calls.cpp.
+  [[nodiscard]] Expr aggregate(const syntax::Expr& call, const Function& function,
+                               std::vector<Expr> arguments) const;
+  [[nodiscard]] Expr of_table(const syntax::Expr& call);
+  [[nodiscard]] Expr search(const syntax::Expr& call, const Function& function, std::vector<Expr> arguments) const;
+
   [[noreturn]] void fail_unknown(const syntax::Expr& call, std::string_view prefix) const;
 
   Setting at_;

@@ -12,7 +12,8 @@ CallSite Expr::call_site() const {
 
 const Expr* Program::as_expression() const {
   const std::vector<Statement>& statements = section(Section::kMain).statements;
-  const bool is_plain = reach == Reach::kPure && variables.empty() && routines.size() == kSectionNames.size();
+  const bool is_plain =
+      reach == Reach::kPure && !is_metric() && variables.empty() && routines.size() == kSectionNames.size();
   return is_plain && statements.size() == 1 && statements[0].kind == Statement::Kind::kReturn
              ? &statements[0].value
              : nullptr;

@@ -7,7 +7,7 @@
 #include <vector>
 
 #include "base/arena.hpp"
-#include "functions/function.hpp"
+#include "functions/host.hpp"
 #include "lang/syntax.hpp"
 
 // The typed tree: names are resolved, conversions explicit, constants folded, and control flow is jumps.
@@ -23,6 +23,7 @@ struct Expr {
     kCall,
     kRoutine,     ///< A call of Program::routines[index].
     kAcrossRows,  ///< A call such as `unique`, whose value the job supplies.
+    kAggregate,   ///< A call such as `sum`, which the job must replace. One that needs no rows has its `constant`.
   };
 
   Kind kind = Kind::kConstant;
@@ -111,8 +112,13 @@ struct Program {
   /// What spans and constants point into.
   std::vector<std::shared_ptr<const Code>> code;
   Arena constants;
+  std::vector<std::shared_ptr<const Object>> objects;
 
   [[nodiscard]] const Routine& section(Section which) const { return routines[static_cast<std::size_t>(which)]; }
+  /// Whether it is a rule whose verdict comes from `post:` or `postgroup:`.
+  [[nodiscard]] bool is_metric() const {
+    return !section(Section::kPost).statements.empty() || !section(Section::kPostgroup).statements.empty();
+  }
   /// The expression that is the whole program, if it is one that depends on nothing but the row.
   [[nodiscard]] const Expr* as_expression() const;
 };

@@ -85,11 +85,22 @@ std::optional<std::size_t> Scope::find_variable(const std::string& key) const {
   return std::nullopt;
 }
 
-std::optional<std::size_t> Scope::find_column(const syntax::Expr& name) {
+const Mapping* Scope::find_mapping(const syntax::Expr& name) {
+  if (const auto variable = find_variable(name_key(name.text)); variable && !program_->variables[*variable].column)
+    return nullptr;
   for (Mapping& mapping : environment_->mappings) {
     if (name_key(mapping.name) != name_key(name.text)) continue;
     mapping.is_used = true;
-    return mapping.column;
+    return &mapping;
+  }
+  return nullptr;
+}
+
+std::optional<std::size_t> Scope::find_column(const syntax::Expr& name) {
+  if (const Mapping* const mapping = find_mapping(name)) {
+    if (mapping->constant)
+      throw CodeError(name.span, fmt::format("`{}` is a constant here, so it cannot be changed", name.text));
+    return mapping->position;
   }
   if (environment_->table == nullptr) return std::nullopt;
   const std::vector<std::size_t> found = find_name(environment_->table->column_names(), name.text);

@@ -28,7 +28,9 @@ class Scope {
   /// A variable with no name, for the checker's own use.
   std::size_t temporary(Type type, const Field* field = nullptr);
 
-  /// The value that a name stands for.
+  /// Null if the name has none, or a variable hides it.
+  [[nodiscard]] const Mapping* find_mapping(const syntax::Expr& name);
+  /// The value that a name stands for, unless it is bound to a constant.
   [[nodiscard]] Expr read(const syntax::Expr& name);
   [[nodiscard]] Expr read_variable(std::size_t index, const Span& span) const;
   /// The variable that assigning to a name changes.

@@ -27,9 +27,13 @@ std::string one_line(std::string_view name, std::size_t most) {
 }
 
 std::string remark(const CheckResult& check) {
+  if (check.status == Status::kEmpty && check.holds && check.scope == CheckScope::kSet)
+    return "nothing to compare with yet";
   if (check.status == Status::kError || check.status == Status::kEmpty || check.status == Status::kWarned)
     return std::string(status_name(check.status));
-  return check.status == Status::kPassed && check.tally.failed > 0 ? "allowed" : "";
+  if (check.status == Status::kPassed && check.tally.failed > 0) return "allowed";
+  if (check.scope == CheckScope::kSet) return printable(describe(check.values), 44);
+  return check.scope == CheckScope::kGroups ? "groups" : "";
 }
 
 std::string render_counts(const CheckReport& report, const Terminal& terminal) {
@@ -61,13 +65,16 @@ std::string render_details(const CheckResult& check, const Terminal& terminal) {
   if (check.status == Status::kEmpty) return heading + "  " + describe_emptiness(check.tally) + '\n';
 
   std::string out = heading;
-  if (check.repeats) {
+  if (check.repeats && check.repeats->are_conflicts) {
+    out += fmt::format("  {} with several others, in {}\n", count_of(check.repeats->values, "value"),
+                       count_of(check.repeats->rows, "row"));
+  } else if (check.repeats) {
     out += fmt::format("  {} in {}; {} surplus\n", count_of(check.repeats->values, "repeated value"),
                        count_of(check.repeats->rows, "row"), with_commas(check.repeats->surplus()));
   }
   TextTable rows("llll");
   for (const FailedRow& example : check.examples) {
-    rows.add({{"row " + with_commas(example.row), Ink::kFaint},
+    rows.add({{check.scope == CheckScope::kRows ? "row " + with_commas(example.row) : "", Ink::kFaint},
               {printable(describe(example.key), 60), Ink::kFaint},
               {printable(describe(example.values), 120)},
               {printable(example.reason, 80), Ink::kYellow}});
@@ -109,13 +116,15 @@ std::string render_verdict(const CheckReport& report, const Terminal& terminal) 
 }  // namespace
 
 std::string describe(const FailedRow& example) {
+  if (example.row == 0)
+    return describe(example.values) + (example.reason.empty() ? "" : " (" + example.reason + ")");
   return fmt::format("row {}{}{}: {}{}", example.row, example.key.empty() ? "" : ", ", describe(example.key),
                      describe(example.values), example.reason.empty() ? "" : " (" + example.reason + ")");
 }
 
 std::string describe_emptiness(const Tally& tally) {
   if (tally.unknown > 0)
-    return "The rule gave NULL for every row, as missing values make it do; --on-missing fail or pass decides such rows.";
+    return "The rule gave only NULL, as missing values make it do; --on-missing fail or pass decides such rows.";
   return tally.filtered > 0 ? "The filter left no rows."
                             : "The table has no readable rows; pass --allow-empty if that is fine.";
 }

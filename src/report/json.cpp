@@ -1,10 +1,23 @@
 #include "report/json.hpp"
 
+#include "base/number.hpp"
 #include "base/text.hpp"
 #include "report/json_parts.hpp"
 
 namespace weir {
 namespace {
+
+/// Numbers as numbers, unless a double would change them.
+Json typed_json(const std::vector<NamedValue>& values) {
+  Json json = json_of(values);
+  for (const NamedValue& value : values) {
+    const Value number = value.text && !value.is_text ? parse_number(*value.text) : Value{};
+    if (number.tag == Tag::kInteger) json[value.name] = number.as_integer();
+    if (number.tag == Tag::kReal) json[value.name] = number.as_real();
+    if (!value.is_text && (value.text == "true" || value.text == "false")) json[value.name] = value.text == "true";
+  }
+  return json;
+}
 
 Json example_json(const FailedRow& example) {
   Json json = {{"row", example.row}};
@@ -24,7 +37,11 @@ Json check_json(const CheckResult& check) {
                {"filtered", tally.filtered},
                {"unreadable", tally.unreadable},
                {"score", tally.score()}};
-  if (check.repeats)
+  if (check.scope != CheckScope::kRows) json["scope"] = check.scope == CheckScope::kSet ? "set" : "groups";
+  if (check.scope == CheckScope::kSet) json["values"] = typed_json(check.values);
+  if (check.repeats && check.repeats->are_conflicts)
+    json["conflicts"] = {{"values", check.repeats->values}, {"rows", check.repeats->rows}};
+  if (check.repeats && !check.repeats->are_conflicts)
     json["repeats"] = {
         {"values", check.repeats->values}, {"rows", check.repeats->rows}, {"surplus", check.repeats->surplus()}};
   if (!check.examples.empty()) json["examples"] = json_list(check.examples, example_json);

@@ -61,7 +61,10 @@ std::string render_junit(const CheckReport& report) {
     } else {
       suite.add(
           check.name, check.holds ? "" : "failure",
-          fmt::format("{} of {} failed", with_commas(check.tally.failed), count_of(check.tally.judged(), "row")),
+          fmt::format("{} of {} failed", with_commas(check.tally.failed),
+                      count_of(check.tally.judged(), check.scope == CheckScope::kRows
+                                                         ? "row"
+                                                         : (check.scope == CheckScope::kSet ? "table" : "group"))),
           lines);
     }
   }

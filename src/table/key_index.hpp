@@ -43,6 +43,14 @@ class KeyIndex {
     return id == kEmpty ? std::nullopt : std::optional(id);
   }
 
+  /// Hints for an index that is larger than the cache. Call each for many keys before the next, and then look them
+  /// up.
+  void prefetch_slot(std::uint32_t hash) const { __builtin_prefetch(&slots_[hash & (slots_.size() - 1)]); }
+  void prefetch_entry(std::uint32_t hash) const { __builtin_prefetch(keys_.data() + likely_id(hash)); }
+  void prefetch_key(std::uint32_t hash) const {
+    if (!keys_.empty()) __builtin_prefetch(keys_[likely_id(hash)].data());
+  }
+
   [[nodiscard]] std::size_t size() const { return keys_.size(); }
   [[nodiscard]] std::string_view key(std::size_t id) const { return keys_[id]; }
 
@@ -64,6 +72,12 @@ class KeyIndex {
       at = (at + 1) & mask;
     }
     return at;
+  }
+
+  [[nodiscard]] std::uint32_t likely_id(std::uint32_t hash) const {
+    const Slot first = slots_[hash & (slots_.size() - 1)];
+    const Slot likely = first.hash == hash ? first : slots_[(hash + 1) & (slots_.size() - 1)];
+    return likely.id == kEmpty ? 0 : likely.id;
   }
 
   void grow();

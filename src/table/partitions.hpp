@@ -51,6 +51,8 @@ class Partitions {
  public:
   static constexpr std::size_t kCount = 256;
 
+  [[nodiscard]] static std::size_t of(std::uint64_t hash) { return hash >> 56; }
+
   /// Collects one thread's records.
   class Writer {
    public:
@@ -59,7 +61,7 @@ class Partitions {
     void add(std::uint64_t row, std::string_view key, std::string_view payload = {}) {
       const std::uint64_t hash = hash_key(key);
       const KeyedRecord record{row, static_cast<std::uint32_t>(hash), key, payload};
-      ChunkWriter& writer = writers_[hash >> 56];
+      ChunkWriter& writer = writers_[of(hash)];
       char* const end = record.write(writer.room(*store_, record.size()));
       writer.advance_to(end);
       __builtin_prefetch(end + 128, 1);  // Too many streams for the processor to follow by itself.

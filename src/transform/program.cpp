@@ -70,9 +70,10 @@ RunReport run_program(const Source* table, const ProgramRequest& request, Sessio
   Environment environment{.table = table,
                           .library = &request.library,
                           .reach = request.reach,
-                          .has_blank_text = request.has_blank_text};
-  for (const NameBinding& binding : request.mappings)
-    environment.mappings.push_back({binding.name, table->column(binding.column, "mapping")});
+                          .has_blank_text = request.has_blank_text,
+                          .resolver = request.resolver,
+                          .resources = resources};
+  environment.bind(request.mappings, "mapping");
   Diagnostics diagnostics;
   const Program program = compile_program(request.code, environment, diagnostics);
   diagnostics.throw_if_any();

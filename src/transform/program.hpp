@@ -7,6 +7,7 @@
 #include "lang/binding.hpp"
 #include "lang/syntax.hpp"
 #include "table/column_choice.hpp"
+#include "table/resolver.hpp"
 #include "transform/run_report.hpp"
 
 namespace weir {
@@ -21,6 +22,8 @@ struct ProgramRequest {
   Reach reach = Reach::kFiles;
   /// Text is '' where a cell is missing, as in SAS.
   bool has_blank_text = false;
+  /// Null if the program can name no other table.
+  Resolver* resolver = nullptr;
   /// Not opened if the program has no column to give.
   SinkOpener output;
 };

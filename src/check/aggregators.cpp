@@ -1,0 +1,153 @@
+#include "check/aggregators.hpp"
+
+#include <algorithm>
+#include <string>
+#include <vector>
+
+#include "base/arithmetic.hpp"
+#include "base/moments.hpp"
+#include "table/key.hpp"
+#include "table/key_index.hpp"
+
+namespace weir {
+namespace {
+
+Value real_or_missing(std::optional<double> x) { return x && !std::isnan(*x) ? Value::real(*x) : Value{}; }
+
+template <bool kOnlyTrue>
+struct Count {
+  std::int64_t n = 0;
+
+  void add(Value value) { n += !kOnlyTrue || value.is_true() ? 1 : 0; }
+  void merge(const Count& other) { n += other.n; }
+  [[nodiscard]] Value result(double /*share*/, Arena& /*arena*/) const { return Value::integer(n); }
+};
+
+template <bool kIsMean>
+struct Sum {
+  ExactSum sum;
+  std::uint64_t n = 0;
+
+  void add(Value value) {
+    sum.add(value);
+    ++n;
+  }
+  void merge(const Sum& other) {
+    sum.merge(other.sum);
+    n += other.n;
+  }
+  [[nodiscard]] Value result(double /*share*/, Arena& arena) const {
+    return n == 0 ? Value{} : (kIsMean ? real_or_missing(sum.mean(n)) : sum.value(arena));
+  }
+};
+
+struct Deviation : Moments {
+  [[nodiscard]] Value result(double /*share*/, Arena& /*arena*/) const { return real_or_missing(stddev()); }
+};
+
+/// Of numbers or of dates; or of the cells of a group's key, where any fixed choice will do.
+template <int kSign>
+struct Extreme {
+  Value best;
+  std::string text;
+
+  void add(Value value) {
+    if (!best.is_null() && !beats(value, current())) return;
+    best = value;
+    if (value.has_text()) text = value.as_text();
+  }
+  void merge(const Extreme& other) {
+    if (!other.best.is_null()) add(other.current());
+  }
+  [[nodiscard]] Value result(double /*share*/, Arena& arena) const { return arena.keep(current()); }
+
+  [[nodiscard]] Value current() const { return best.has_text() ? Value::with_text(best.tag, text) : best; }
+  static bool beats(Value a, Value b) {
+    const std::weak_ordering order = is_number(a.tag)
+                                         ? compare_numbers(a, b)
+                                         : (a.tag == Tag::kText ? std::weak_ordering(a.as_text() <=> b.as_text())
+                                                                : std::weak_ordering(a.as_date() <=> b.as_date()));
+    return kSign > 0 ? order > 0 : order < 0;
+  }
+};
+
+struct Distinct {
+  std::unique_ptr<KeyIndex> seen;
+
+  void add(Value value) {
+    thread_local Bytes key;
+    key.clear();
+    add_to_key(key, value);
+    insert(key.view());
+  }
+  void merge(const Distinct& other) {
+    for (std::size_t id = 0; other.seen && id < other.seen->size(); ++id) insert(other.seen->key(id));
+  }
+  [[nodiscard]] Value result(double /*share*/, Arena& /*arena*/) const {
+    return Value::integer(seen ? static_cast<std::int64_t>(seen->size()) : 0);
+  }
+
+  void insert(std::string_view key) {
+    if (!seen) seen = std::make_unique<KeyIndex>();
+    seen->insert_copy(key, static_cast<std::uint32_t>(hash_key(key)));
+  }
+};
+
+struct Quantile {
+  std::vector<double> numbers;
+
+  void add(Value value) { numbers.push_back(to_double(value)); }
+  void merge(const Quantile& other) { numbers.insert(numbers.end(), other.numbers.begin(), other.numbers.end()); }
+  Value result(double share, Arena& /*arena*/) {
+    if (numbers.empty()) return {};
+    const double position = multiply_reals(share, static_cast<double>(numbers.size() - 1));
+    const auto below = numbers.begin() + static_cast<std::ptrdiff_t>(position);
+    std::ranges::nth_element(numbers, below);
+    if (position == std::floor(position)) return Value::real(*below);
+    const double gap = add_reals(*std::min_element(below + 1, numbers.end()), -*below);
+    return real_or_missing(add_reals(*below, multiply_reals(gap, add_reals(position, -std::floor(position)))));
+  }
+};
+
+template <class State>
+class PerGroup final : public Aggregator {
+ public:
+  explicit PerGroup(double share) : share_(share) {}
+
+  void resize(std::size_t groups) override { states_.resize(groups); }
+
+  bool add(std::span<const std::uint32_t> groups, Cells values) override {
+    bool has_fault = false;
+    for (std::size_t row = 0; row < groups.size(); ++row) {
+      if (groups[row] == kNoGroup || values.tags[row] == Tag::kNull) continue;
+      has_fault |= is_fault(values.tags[row]);
+      if (!is_fault(values.tags[row])) states_[groups[row]].add(values[row]);
+    }
+    return has_fault;
+  }
+
+  void merge(std::uint32_t group, const Aggregator& other, std::uint32_t others_group) override {
+    states_[group].merge(static_cast<const PerGroup&>(other).states_[others_group]);
+  }
+  Value result(std::uint32_t group, Arena& arena) override { return states_[group].result(share_, arena); }
+
+ private:
+  double share_;
+  std::vector<State> states_;
+};
+
+}  // namespace
+
+std::unique_ptr<Aggregator> Aggregator::make(std::string_view function, double share) {
+  if (function == "count") return std::make_unique<PerGroup<Count<false>>>(share);
+  if (function == "count_if") return std::make_unique<PerGroup<Count<true>>>(share);
+  if (function == "count_distinct") return std::make_unique<PerGroup<Distinct>>(share);
+  if (function == "sum") return std::make_unique<PerGroup<Sum<false>>>(share);
+  if (function == "mean") return std::make_unique<PerGroup<Sum<true>>>(share);
+  if (function == "stddev") return std::make_unique<PerGroup<Deviation>>(share);
+  if (function == "min") return std::make_unique<PerGroup<Extreme<-1>>>(share);
+  if (function == "max") return std::make_unique<PerGroup<Extreme<1>>>(share);
+  return std::make_unique<PerGroup<Quantile>>(function == "median" ? 0.5 : share);
+}
+
+}  // namespace weir

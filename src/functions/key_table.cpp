@@ -1,0 +1,48 @@
+#include "functions/key_table.hpp"
+
+#include <fmt/format.h>
+
+#include "base/error.hpp"
+#include "table/key.hpp"
+
+namespace weir {
+
+KeyTable::KeyTable(const Source& table, std::size_t key, std::optional<std::size_t> value, Field probe,
+                   const Resources& resources)
+    : probe_field(std::move(probe)) {
+  constexpr std::size_t kBytesPerEntry = 64;
+  Field key_field = table.field(key);
+  if (probe_field.kind == Type::kString || probe_field.is_blank) probe_field.kind = key_field.kind;
+  if (key_field.kind == Type::kString || key_field.is_blank)
+    key_field.kind = probe_field.kind == Type::kAny ? Type::kString : probe_field.kind;
+  ScanRequest request{.columns = {key}, .stop_at_malformed = true};
+  if (value && value != key) request.columns.push_back(*value);
+
+  CellReader reader(key_field);
+  KeyBatch batch_keys;
+  std::size_t bytes = 0;
+  Cursor cursor(table, request, resources);
+  while (const Batch* const batch = cursor.next()) {
+    batch_keys.clear();
+    Arena arena;
+    for (std::size_t row = 0; row < batch->size; ++row)
+      batch_keys.add(key_part(reader, batch->columns[key][row], arena), keys);
+    for (std::size_t row = 0; row < batch->size; ++row) {
+      if (batch->columns[key][row].is_null()) continue;
+      const auto [id, is_new] = keys.insert_copy(batch_keys.key(row), batch_keys.hash(row));
+      const Value cell = value ? batch->columns[*value][row] : Value{};
+      if (is_new) bytes += kBytesPerEntry + batch_keys.key(row).size() + cell.size;
+      if (is_new && value) values.push_back(text_.keep(cell));
+      if (is_new || !value || cell_text(cell, table.field(*value)) == cell_text(values[id], table.field(*value)))
+        continue;
+      throw Error(fmt::format("{} has two values for the key `{}`", table.name(),
+                              cell_text(batch->columns[key][row], key_field)),
+                  "a lookup needs one value for each key");
+    }
+    if (bytes > resources.memory)
+      throw Error(fmt::format("the keys of {} do not fit in memory", table.name()),
+                  "raise --memory, or find the strays with `weir sql`");
+  }
+}
+
+}  // namespace weir
