@@ -16,6 +16,13 @@ Datum sampled(Value cell) {
   return {Tag::kText, 0, fmt::format("{}…{:016x}", first_characters(text, kMostCharacters), hash_key(text))};
 }
 
+std::uint64_t hash_meaning(Value meant, Bytes& scratch) {
+  if (meant.tag == Tag::kText || meant.tag == Tag::kError) return hash_key(meant.as_text());
+  const Value same = canonical(meant, scratch);
+  return same.has_text() ? hash_key(same.as_text())
+                         : scramble(same.bits ^ scramble(static_cast<unsigned>(same.tag)));
+}
+
 }  // namespace
 
 ColumnTally::ColumnTally(const Field& field, const Accuracy& accuracy)
@@ -51,11 +58,7 @@ void ColumnTally::absorb(Value cell, std::uint64_t weight) {
   arena_.clear();
   const Value meant = meaning(cell);
   statistics_.add(meant, weight, arena_);
-  if (meant.tag != Tag::kText) {
-    key_.clear();
-    add_to_key(key_, meant);
-  }
-  if (sketch_) sketch_->add(hash_key(meant.tag == Tag::kText ? meant.as_text() : key_.view()));
+  if (sketch_) sketch_->add(hash_meaning(meant, key_));
 }
 
 void ColumnTally::start_estimating() {
@@ -97,13 +100,14 @@ void ColumnTally::add_coded(const Column& column, std::size_t rows) {
   }
 }
 
-inline void ColumnTally::offer(const Column& column, std::size_t row, std::uint64_t rank) {
-  if (!sample_.wants(rank)) return;
-  if (const Value cell = column[row]; !cell.is_null()) sample_.offer(rank, [cell] { return sampled(cell); });
+void ColumnTally::offer(Value cell, std::uint64_t rank) {
+  if (!cell.is_null()) sample_.offer(rank, [cell] { return sampled(cell); });
 }
 
 void ColumnTally::add(const Column& column, std::span<const std::uint64_t> ranks) {
-  for (std::size_t row = 0; row < ranks.size(); ++row) offer(column, row, ranks[row]);
+  for (std::size_t row = 0; row < ranks.size(); ++row) {
+    if (sample_.wants(ranks[row])) offer(column[row], ranks[row]);
+  }
   if (column.codes != nullptr && !sketch_) {
     add_coded(column, ranks.size());
   } else {
@@ -115,7 +119,7 @@ void ColumnTally::add(const Column& column, std::span<const std::uint64_t> ranks
 void ColumnTally::add(const Column& column, std::span<const std::uint64_t> ranks,
                       std::span<const std::uint32_t> rows) {
   for (const std::uint32_t row : rows) {
-    offer(column, row, ranks[row]);
+    if (sample_.wants(ranks[row])) offer(column[row], ranks[row]);
     add_cell(column[row]);
   }
   keep_to_limit();

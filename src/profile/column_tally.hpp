@@ -35,7 +35,7 @@ class ColumnTally {
  private:
   void add_cell(Value cell);
   void add_coded(const Column& column, std::size_t rows);
-  void offer(const Column& column, std::size_t row, std::uint64_t rank);
+  void offer(Value cell, std::uint64_t rank);
   std::uint32_t count(Value cell);
   template <class Visit>
   void visit_counted(Visit visit) const;

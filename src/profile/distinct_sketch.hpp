@@ -7,6 +7,14 @@
 
 namespace weir {
 
+/// SplitMix64: a hash that gives no two words the same result.
+[[nodiscard]] constexpr std::uint64_t scramble(std::uint64_t word) {
+  word = (word + 1) * 0x9E3779B97F4A7C15;
+  word = (word ^ (word >> 30)) * 0xBF58476D1CE4E5B9;
+  word = (word ^ (word >> 27)) * 0x94D049BB133111EB;
+  return word ^ (word >> 31);
+}
+
 /// A HyperLogLog: estimates how many distinct hashes it was given, in 2^`bits` bytes.
 class DistinctSketch {
  public:

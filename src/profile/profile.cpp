@@ -19,14 +19,6 @@ constexpr std::size_t kMostGroups = 1000;
 constexpr Accuracy kTableAccuracy{.most_values = 65'536, .sample_size = 10'000, .sketch_bits = 16};
 constexpr Accuracy kGroupAccuracy{.most_values = 1024, .sample_size = 1024, .sketch_bits = 12};
 
-/// SplitMix64, which gives no two rows the same rank.
-std::uint64_t rank_of(std::uint64_t row) {
-  std::uint64_t mixed = (row + 1) * 0x9E3779B97F4A7C15;
-  mixed = (mixed ^ (mixed >> 30)) * 0xBF58476D1CE4E5B9;
-  mixed = (mixed ^ (mixed >> 27)) * 0x94D049BB133111EB;
-  return mixed ^ (mixed >> 31);
-}
-
 class Profiler {
  public:
   Profiler(const Source& table, const std::vector<std::size_t>& by)
@@ -37,7 +29,7 @@ class Profiler {
 
   void consume(const Batch& batch, Outbox& /*outbox*/) {
     ranks_.resize(batch.size);
-    for (std::size_t row = 0; row < batch.size; ++row) ranks_[row] = rank_of(batch.first_row + row);
+    for (std::size_t row = 0; row < batch.size; ++row) ranks_[row] = scramble(batch.first_row + row);
     for (std::size_t i = 0; i < columns_.size(); ++i) columns_[i].add(batch.columns[i], ranks_);
     if (!by_.empty()) add_to_groups(batch);
   }

@@ -12,22 +12,29 @@ bool has_fraction(Value number) {
   return number.tag == Tag::kDecimal && Digits::of(number).exponent < 0;
 }
 
+/// The first eight bytes mostly settle it, without a call.
+std::strong_ordering compare_texts(std::string_view a, std::string_view b) {
+  if (a.size() >= 8 && b.size() >= 8) {
+    const std::uint64_t left = std::byteswap(load<std::uint64_t>(a.data()));
+    const std::uint64_t right = std::byteswap(load<std::uint64_t>(b.data()));
+    if (left != right) return left <=> right;
+  }
+  return a <=> b;
+}
+
 }  // namespace
 
 std::weak_ordering compare_meanings(Value a, Value b) {
   if (is_number(a.tag) && is_number(b.tag)) return compare_numbers(a, b);
   if (a.tag != b.tag || is_boolean(a.tag)) return a.tag <=> b.tag;
-  if (a.tag == Tag::kText) return a.as_text() <=> b.as_text();
-  return a.as_date() <=> b.as_date();
+  return a.tag == Tag::kText ? compare_texts(a.as_text(), b.as_text()) : a.as_date() <=> b.as_date();
 }
 
 Datum spelled(Value meant, const Field& field) {
-  Bytes key;
-  add_to_key(key, meant);
-  const char* bytes = key.data();
-  const Value canonical = unpack(bytes);
-  Datum datum = Datum::of(canonical);
-  if (!canonical.has_text()) datum.text = cell_text(canonical, {.date_form = field.date_form});
+  Bytes scratch;
+  const Value same = canonical(meant, scratch);
+  Datum datum = Datum::of(same);
+  if (!same.has_text()) datum.text = cell_text(same, {.date_form = field.date_form});
   return datum;
 }
 

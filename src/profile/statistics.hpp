@@ -20,7 +20,15 @@ namespace weir {
 /// A total order of the values that are not missing. Text goes by code point.
 [[nodiscard]] std::weak_ordering compare_meanings(Value a, Value b);
 
-/// The one form of all equal values, spelled as the column spells them.
+/// The one form of all equal values. Its text lives in `scratch`.
+[[nodiscard]] inline Value canonical(Value meant, Bytes& scratch) {
+  scratch.clear();
+  add_to_key(scratch, meant);
+  const char* packed = scratch.data();
+  return unpack(packed);
+}
+
+/// That form, spelled as the column spells it.
 [[nodiscard]] Datum spelled(Value meant, const Field& field);
 
 /// What can be known exactly about a column without keeping its values. The order of adding and merging is free.
