@@ -2,6 +2,8 @@
 
 #include <fmt/format.h>
 
+#include <ranges>
+
 #include "base/text.hpp"
 #include "profile/distribution.hpp"
 
@@ -38,15 +40,6 @@ inline std::uint32_t ColumnTally::count(Value cell) {
   return others_.add(key_.view(), 1);
 }
 
-template <class Visit>
-void ColumnTally::visit_counted(Visit visit) const {
-  for (std::size_t id = 0; id < texts_.size(); ++id) visit(Value::text(texts_.key(id)), texts_.count(id));
-  for (std::size_t id = 0; id < others_.size(); ++id) {
-    const char* packed = others_.key(id).data();
-    visit(unpack(packed), others_.count(id));
-  }
-}
-
 inline Value ColumnTally::meaning(Value cell) {
   const Field& field = reader_.field();
   if (cell.tag != Tag::kText && fits_kind(Value::of(Tag::kText), field))
@@ -54,17 +47,31 @@ inline Value ColumnTally::meaning(Value cell) {
   return reader_.meaning(cell, arena_);
 }
 
-void ColumnTally::absorb(Value cell, std::uint64_t weight) {
+std::vector<Weighted> ColumnTally::counted_meanings() {
+  std::vector<Weighted> meanings;
+  meanings.reserve(texts_.size() + others_.size());
+  for (std::size_t id = 0; id < texts_.size(); ++id)
+    meanings.emplace_back(meaning(Value::text(texts_.key(id))), texts_.count(id));
+  for (std::size_t id = 0; id < others_.size(); ++id) {
+    const char* packed = others_.key(id).data();
+    meanings.emplace_back(meaning(unpack(packed)), others_.count(id));
+  }
+  return meanings;
+}
+
+void ColumnTally::absorb(std::span<const Weighted> meanings) {
+  statistics_.add(meanings, arena_);
+  std::vector<std::uint64_t> hashes(meanings.size());
+  for (std::size_t i = 0; i < meanings.size(); ++i) hashes[i] = hash_meaning(meanings[i].value, key_);
+  if (sketch_) sketch_->add(hashes);
   arena_.clear();
-  const Value meant = meaning(cell);
-  statistics_.add(meant, weight, arena_);
-  if (sketch_) sketch_->add(hash_meaning(meant, key_));
 }
 
 void ColumnTally::start_estimating() {
   if (sketch_) return;
   sketch_.emplace(accuracy_.sketch_bits);
-  visit_counted([this](Value cell, std::uint64_t weight) { absorb(cell, weight); });
+  absorb(counted_meanings());
+  arena_ = {};
   texts_ = {};
   others_ = {};
   ids_by_code_ = {};
@@ -74,14 +81,20 @@ void ColumnTally::keep_to_limit() {
   if (texts_.load() + others_.load() > accuracy_.most_values) start_estimating();
 }
 
-inline void ColumnTally::add_cell(Value cell) {
-  if (cell.is_null()) {
-    ++missing_;
-  } else if (sketch_) {
-    absorb(cell, 1);
-  } else {
-    count(cell);
+template <class Rows>
+void ColumnTally::add_cells(const Column& column, const Rows& rows) {
+  std::vector<Weighted> meanings(sketch_ ? rows.size() : 0);
+  std::size_t present = 0;
+  for (const std::size_t row : rows) {
+    if (const Value cell = column[row]; cell.is_null()) {
+      ++missing_;
+    } else if (sketch_) {
+      meanings[present++] = {meaning(cell), 1};
+    } else {
+      count(cell);
+    }
   }
+  if (sketch_) absorb(std::span(meanings).first(present));
 }
 
 void ColumnTally::add_coded(const Column& column, std::size_t rows) {
@@ -111,7 +124,7 @@ void ColumnTally::add(const Column& column, std::span<const std::uint64_t> ranks
   if (column.codes != nullptr && !sketch_) {
     add_coded(column, ranks.size());
   } else {
-    for (std::size_t row = 0; row < ranks.size(); ++row) add_cell(column[row]);
+    add_cells(column, std::views::iota(std::size_t{0}, ranks.size()));
   }
   keep_to_limit();
 }
@@ -120,8 +133,8 @@ void ColumnTally::add(const Column& column, std::span<const std::uint64_t> ranks
                       std::span<const std::uint32_t> rows) {
   for (const std::uint32_t row : rows) {
     if (sample_.wants(ranks[row])) offer(column[row], ranks[row]);
-    add_cell(column[row]);
   }
+  add_cells(column, rows);
   keep_to_limit();
 }
 
@@ -145,11 +158,8 @@ ColumnProfile ColumnTally::finish() {
                         .kind = std::string(field.kind_name()),
                         .missing = missing_,
                         .is_estimated = sketch_.has_value()};
-  std::vector<Weighted> values;
-  visit_counted([&](Value cell, std::uint64_t weight) {
-    values.push_back({meaning(cell), weight});
-    statistics_.add(values.back().value, weight, arena_);
-  });
+  std::vector<Weighted> values = counted_meanings();
+  statistics_.add(values, arena_);
   statistics_.fill(profile);
   const std::vector<Datum> sample = sketch_ ? sample_.list() : std::vector<Datum>{};
   for (const Datum& cell : sample) values.push_back({meaning(cell.value()), 1});

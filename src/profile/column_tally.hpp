@@ -33,14 +33,14 @@ class ColumnTally {
   [[nodiscard]] ColumnProfile finish();
 
  private:
-  void add_cell(Value cell);
+  template <class Rows>
+  void add_cells(const Column& column, const Rows& rows);
   void add_coded(const Column& column, std::size_t rows);
   void offer(Value cell, std::uint64_t rank);
   std::uint32_t count(Value cell);
-  template <class Visit>
-  void visit_counted(Visit visit) const;
+  [[nodiscard]] std::vector<Weighted> counted_meanings();
   [[nodiscard]] Value meaning(Value cell);
-  void absorb(Value cell, std::uint64_t weight);
+  void absorb(std::span<const Weighted> meanings);
   void start_estimating();
   void keep_to_limit();
 

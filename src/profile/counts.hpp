@@ -1,6 +1,8 @@
 #pragma once
 
+#include <algorithm>
 #include <cstdint>
+#include <span>
 #include <string_view>
 #include <vector>
 
@@ -12,14 +14,13 @@ namespace weir {
 /// How often each string of bytes occurs. The strings are numbered from 0.
 class Counts {
  public:
-  std::uint32_t add(std::string_view key, std::uint64_t count) {
-    const KeyIndex::Found found = index_.insert_copy(key, static_cast<std::uint32_t>(hash_key(key)));
-    if (found.is_new) {
-      counts_.push_back(0);
-      bytes_ += key.size();
-    }
-    counts_[found.id] += count;
-    return found.id;
+  std::uint32_t add(std::string_view key, std::uint64_t count) { return add(key, hash_key(key), count); }
+  /// Adds each key `count_at(its position)` times. Hashing them all first lets the look-ups overlap.
+  template <class CountAt>
+  void add_all(std::span<const std::string_view> keys, CountAt count_at) {
+    std::vector<std::uint64_t> hashes(keys.size());
+    std::ranges::transform(keys, hashes.begin(), hash_key);
+    for (std::size_t i = 0; i < keys.size(); ++i) add(keys[i], hashes[i], count_at(i));
   }
   void add_again(std::uint32_t id) { ++counts_[id]; }
   void merge(const Counts& other) {
@@ -34,6 +35,16 @@ class Counts {
 
  private:
   static constexpr std::size_t kTypicalBytes = 256;
+
+  std::uint32_t add(std::string_view key, std::uint64_t hash, std::uint64_t count) {
+    const KeyIndex::Found found = index_.insert_copy(key, static_cast<std::uint32_t>(hash));
+    if (found.is_new) {
+      counts_.push_back(0);
+      bytes_ += key.size();
+    }
+    counts_[found.id] += count;
+    return found.id;
+  }
 
   KeyIndex index_;
   std::vector<std::uint64_t> counts_;

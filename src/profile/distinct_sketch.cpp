@@ -1,10 +1,21 @@
 #include "profile/distinct_sketch.hpp"
 
+#include <algorithm>
 #include <array>
+#include <bit>
 #include <cmath>
 #include <numbers>
 
 namespace weir {
+
+void DistinctSketch::add(std::span<const std::uint64_t> hashes) {
+  const int bits = bits_;
+  std::uint8_t* const registers = registers_.data();
+  for (const std::uint64_t hash : hashes) {
+    std::uint8_t& highest = registers[hash >> (64 - bits)];
+    highest = static_cast<std::uint8_t>(std::max<int>(highest, std::countl_zero((hash << bits) | 1) + 1));
+  }
+}
 
 void DistinctSketch::merge(const DistinctSketch& other) {
   for (std::size_t i = 0; i < registers_.size(); ++i) registers_[i] = std::max(registers_[i], other.registers_[i]);

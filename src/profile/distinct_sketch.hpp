@@ -1,8 +1,7 @@
 #pragma once
 
-#include <algorithm>
-#include <bit>
 #include <cstdint>
+#include <span>
 #include <vector>
 
 namespace weir {
@@ -20,11 +19,7 @@ class DistinctSketch {
  public:
   explicit DistinctSketch(int bits) : bits_(bits), registers_(std::size_t{1} << bits) {}
 
-  void add(std::uint64_t hash) {
-    const auto rank = static_cast<std::uint8_t>(std::countl_zero((hash << bits_) | 1) + 1);
-    std::uint8_t& highest = registers_[hash >> (64 - bits_)];
-    highest = std::max(highest, rank);
-  }
+  void add(std::span<const std::uint64_t> hashes);
   /// `other` must have as many bits.
   void merge(const DistinctSketch& other);
 

@@ -10,7 +10,6 @@
 #include "base/date.hpp"
 #include "base/text.hpp"
 #include "base/text_pattern.hpp"
-#include "profile/statistics.hpp"
 
 namespace weir {
 namespace {

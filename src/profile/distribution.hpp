@@ -3,15 +3,9 @@
 #include <optional>
 #include <vector>
 
-#include "profile/counts.hpp"
-#include "profile/result.hpp"
+#include "profile/statistics.hpp"
 
 namespace weir {
-
-struct Weighted {
-  Value value;
-  std::uint64_t count = 0;
-};
 
 /// Completes a profile that has its Statistics and `is_estimated`. `values` are the meanings of all its cells or,
 /// if estimated, of a sample; in any order, and perhaps repeated. Without `patterns`, those come from `values`

@@ -51,12 +51,15 @@ void Statistics::Suspects::merge(const Suspects& other) {
   for (const std::string& example : other.examples) add(example, 0);
 }
 
-void Statistics::widen_range(Value meant) {
+inline void Statistics::widen_range(Value meant) {
+  if (meant.tag == Tag::kText && !min_.is_null() && compare_texts(meant.as_text(), min_.text) >= 0 &&
+      compare_texts(meant.as_text(), max_.text) <= 0)
+    return;
   if (min_.is_null() || compare_meanings(meant, min_.value()) < 0) min_ = Datum::of(meant);
   if (max_.is_null() || compare_meanings(meant, max_.value()) > 0) max_ = Datum::of(meant);
 }
 
-void Statistics::add_text(std::string_view text, std::uint64_t weight, Arena& arena) {
+inline void Statistics::add_text(std::string_view text, std::uint64_t weight) {
   const std::uint64_t length = count_characters(text);
   shortest_ = std::min(shortest_, length);
   longest_ = std::max(longest_, length);
@@ -65,12 +68,9 @@ void Statistics::add_text(std::string_view text, std::uint64_t weight, Arena& ar
     padded_.add(text, weight);
     if (trimmed == 0) blank_ += weight;
   }
-  if (!patterns_) return;
-  patterns_->add(pattern_of(text, arena), weight);
-  if (patterns_->load() > most_patterns_) patterns_.reset();
 }
 
-void Statistics::add(Value meant, std::uint64_t weight, Arena& arena) {
+inline void Statistics::add_one(Value meant, std::uint64_t weight) {
   present_ += weight;
   if (!fits_kind(meant, *field_)) [[unlikely]] {
     if (meant.tag == Tag::kError) {
@@ -82,11 +82,21 @@ void Statistics::add(Value meant, std::uint64_t weight, Arena& arena) {
   }
   widen_range(meant);
   if (meant.tag == Tag::kText) {
-    add_text(meant.as_text(), weight, arena);
+    add_text(meant.as_text(), weight);
   } else if (is_number(meant.tag)) {
     moments_.add(meant, weight);
     has_fractions_ = has_fractions_ || has_fraction(meant);
   }
+}
+
+void Statistics::add(std::span<const Weighted> meanings, Arena& arena) {
+  for (const auto& [meant, weight] : meanings) add_one(meant, weight);
+  if (!patterns_ || min_.tag != Tag::kText) return;
+  // Hashing a pattern just after writing it would wait for the writes.
+  std::vector<std::string_view> patterns(meanings.size());
+  for (std::size_t i = 0; i < meanings.size(); ++i) patterns[i] = pattern_of(meanings[i].value.as_text(), arena);
+  patterns_->add_all(patterns, [meanings](std::size_t i) { return meanings[i].count; });
+  if (patterns_->load() > most_patterns_) patterns_.reset();
 }
 
 void Statistics::merge(const Statistics& other) {

@@ -2,6 +2,7 @@
 
 #include <compare>
 #include <set>
+#include <span>
 #include <string>
 
 #include "base/moments.hpp"
@@ -9,6 +10,11 @@
 #include "profile/result.hpp"
 
 namespace weir {
+
+struct Weighted {
+  Value value;
+  std::uint64_t count = 0;
+};
 
 /// Whether a cell's meaning is of the column's kind.
 [[nodiscard]] inline bool fits_kind(Value meant, const Field& field) {
@@ -37,8 +43,8 @@ class Statistics {
   /// Patterns are counted until there are more than `most_patterns`.
   Statistics(const Field& field, std::size_t most_patterns) : field_(&field), most_patterns_(most_patterns) {}
 
-  /// Adds the meaning of a cell that is not missing, `weight` times over. The arena is for scratch.
-  void add(Value meant, std::uint64_t weight, Arena& arena);
+  /// Adds the meanings of cells that are not missing. The arena is for scratch.
+  void add(std::span<const Weighted> meanings, Arena& arena);
   void merge(const Statistics& other);
 
   /// Sets all that it knows but the patterns. Throws Error if the table left the meaning of a cell open.
@@ -57,7 +63,8 @@ class Statistics {
   };
 
   void widen_range(Value meant);
-  void add_text(std::string_view text, std::uint64_t weight, Arena& arena);
+  void add_one(Value meant, std::uint64_t weight);
+  void add_text(std::string_view text, std::uint64_t weight);
 
   const Field* field_;
   std::size_t most_patterns_;
