@@ -44,12 +44,13 @@ void ExactSum::merge(const ExactSum& other) {
 
 Value ExactSum::value(Arena& arena) const {
   if (!is_finite())
-    return has_highest_ && has_lowest_ ? Value{} : Value::real(has_highest_ ? INFINITY : -INFINITY);
+    return has_highest_ && has_lowest_ ? Value{} : Value::real(has_highest_ ? HUGE_VAL : -HUGE_VAL);
   const std::optional<Wide> units = has_only_amounts_ ? billionths_.whole() : std::nullopt;
   if (!units) return Value::real(multiply_reals(static_cast<double>(billionths_.rounded() / kBillion), 1));
   const auto narrow = static_cast<std::int64_t>(*units);
   if (narrow == *units && narrow % kBillion == 0) return Value::integer(narrow / kBillion);
-  if (narrow == *units && narrow % 100'000 == 0) return Value::real(static_cast<double>(narrow / 100'000) / 1e4);
+  if (const std::int64_t fourth_places = narrow / 100'000; narrow == *units && narrow % 100'000 == 0)
+    return Value::real(static_cast<double>(fourth_places) / 1e4);
   const std::string text = fmt::format("{}e-9", *units);
   return arena.keep(parse_number(Digits::of(Value::with_text(Tag::kDecimal, text)).text()));
 }
