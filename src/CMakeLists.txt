@@ -13,7 +13,7 @@ endfunction()
 weir_room(base PUBLIC fmt::fmt Threads::Threads PRIVATE FastFloat::fast_float ICU::uc simdutf::simdutf utf8proc::utf8proc
   SQLite3::SQLite3)
 weir_room(table PUBLIC weir_base PRIVATE PkgConfig::xxhash)
-weir_room(functions PUBLIC weir_table PRIVATE pcre2::pcre2-8-shared utf8proc::utf8proc)
+weir_room(functions PUBLIC weir_table PRIVATE pcre2::pcre2-8-shared simdjson::simdjson utf8proc::utf8proc)
 weir_room(lang PUBLIC weir_functions)
 weir_room(eval PUBLIC weir_lang)
 weir_room(io PUBLIC weir_table PRIVATE Arrow::arrow_shared Parquet::parquet_shared

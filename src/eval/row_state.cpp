@@ -26,7 +26,8 @@ bool reads(const Expr& part, std::size_t variable) {
 void add_changed(const Program& program, const Routine& routine, Variables& changed) {
   const auto add = [&](std::size_t index) {
     const Variable& variable = program.variables[index];
-    if (variable.lifetime == Variable::Lifetime::kRun && !variable.column) changed.insert(index);
+    if (variable.lifetime == Variable::Lifetime::kRun && !variable.column && !variable.is_tally)
+      changed.insert(index);
   };
   for (const Statement& statement : routine.statements) {
     if (statement.kind == Statement::Kind::kAssign) add(statement.index);

@@ -173,6 +173,11 @@ void add_conversions(Family family) {
   family.add<Conversion<Type::kDate>>({" to date"});
   family.add<Conversion<Type::kString>>({" to string"});
   family.add<Conversion<Type::kAny>>({" to any"});
+  family.add({" to whole"}, [](Number number) -> Typed<Type::kInteger> {
+    const auto whole = truncate_number(number);
+    return whole && compare_numbers(number, Value::integer(*whole)) == 0 ? Value::integer(*whole)
+                                                                         : Value::of(Tag::kUnreadable);
+  });
 }
 
 }  // namespace weir

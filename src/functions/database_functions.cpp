@@ -14,17 +14,6 @@ namespace {
 using Int = std::int64_t;
 using Given = Typed<Type::kObject>;
 
-/// Gives what `step` gives, or its Error as a value, so that the run can say where it happened.
-template <class Step>
-Value attempt(Context& context, Step step) {
-  try {
-    return step();
-  } catch (const Error& error) {
-    return Value::error(context.arena->copy(
-        error.help().empty() ? error.what() : fmt::format("{}; {}", error.what(), error.help())));
-  }
-}
-
 /// An object that is a copy of some `State`, which a function gives it.
 template <class State, const char* kKind>
 struct Holder : Object, State {

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "base/error.hpp"
 #include "base/text.hpp"
 #include "functions/lift.hpp"
 
@@ -19,6 +20,7 @@ void add_number_functions(Family family);
 void add_date_functions(Family family);
 void add_table_functions(Family family);
 void add_aggregate_functions(Family family);
+void add_grid_functions(Family family);
 void add_program_functions(Family family);
 void add_row_functions(Family family);
 void add_array_functions(Family family);
@@ -40,6 +42,16 @@ void add_database_functions(Family family);
 [[nodiscard]] inline FunctionInfo reflective(FunctionInfo info) {
   info.is_reflective = true;
   return info;
+}
+
+/// Gives what `step` gives, or its Error as a value, so that the run can say where it happened.
+template <class Step>
+Value attempt(Context& context, Step step) {
+  try {
+    return step();
+  } catch (const Error& error) {
+    return Value::error(context.arena->copy(error.what() + (error.help().empty() ? "" : "; " + error.help())));
+  }
 }
 
 /// Calls `take(piece)` for each piece of `text` between the last character of `delimiter`, and counts them.

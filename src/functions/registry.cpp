@@ -19,6 +19,7 @@ std::vector<Function> build_registry() {
   add_pattern_functions({functions, "Patterns"});
   add_number_functions({functions, "Numbers"});
   add_date_functions({functions, "Dates"});
+  add_grid_functions({functions, "Data grids"});
   add_table_functions({functions, "Across rows and tables"});
   add_aggregate_functions({functions, kAggregateFamily});
   add_program_functions({functions, "Variables and the log"});

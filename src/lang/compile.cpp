@@ -42,6 +42,7 @@ class Compiler {
                       [this](const syntax::Expr& call, std::vector<Expr>& arguments) {
                         return user_call(call, arguments);
                       }}) {
+    program_.code = written.pieces;
     program_.code.push_back(written.code);
     program_.has_blank_text = environment.has_blank_text;
   }
@@ -407,6 +408,10 @@ Program compile_program(Code code, Environment& environment, Diagnostics& diagno
   const std::size_t mistakes = diagnostics.count();
   const syntax::Program written = parse_program(std::move(code), diagnostics);
   if (diagnostics.count() > mistakes) return {};
+  return compile_program(written, environment, diagnostics);
+}
+
+Program compile_program(const syntax::Program& written, Environment& environment, Diagnostics& diagnostics) {
   return Compiler(written, false, environment, diagnostics).compile(Value::boolean(true));
 }
 

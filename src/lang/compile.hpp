@@ -36,6 +36,8 @@ struct Environment {
 
   /// Null if no other table can be named.
   Resolver* resolver = nullptr;
+  /// Calls that name other tables are only checked for their form, so the program must not be run.
+  bool skips_other_tables = false;
   Resources resources;
   /// Computes an expression of aggregates over a table, for `of_table`. Its text must live in the arena.
   std::function<Value(const Source&, Code, Arena&)> measure;
@@ -54,5 +56,7 @@ struct Environment {
 [[nodiscard]] Program compile_value(Code code, Environment& environment, Diagnostics& diagnostics);
 
 [[nodiscard]] Program compile_program(Code code, Environment& environment, Diagnostics& diagnostics);
+[[nodiscard]] Program compile_program(const syntax::Program& written, Environment& environment,
+                                      Diagnostics& diagnostics);
 
 }  // namespace weir

@@ -49,8 +49,9 @@ constexpr auto kSynonyms =
                   "replace it with a function of your own, a pattern or a lookup table");
 }
 
-std::string_view refusal_for(Reach reach, bool is_rule) {
-  if (reach == Reach::kProcesses && !is_rule) return "pass --allow-exec to let the program run other programs";
+std::string_view refusal_for(Reach reach, Reach allowed) {
+  if (reach == Reach::kProcesses && allowed == Reach::kFiles)
+    return "pass --allow-exec to let the program run other programs";
   return reach == Reach::kRun ? "a rule judges one row; run this with `weir eel`"
                               : "rules cannot reach files, processes or databases; run this with `weir eel`";
 }
@@ -88,6 +89,8 @@ Expr ExpressionChecker::resolve(const syntax::Expr& written) {
   const bool has_meaning = wanted == Type::kAny || wanted == value.meaning() ||
                            (wanted == Type::kNumber && is_numeric(value.meaning()));
   if (!has_meaning) value = at_.typer->convert(std::move(value), wanted);
+  if (mapping != nullptr && mapping->type == Type::kInteger && value.type != Type::kInteger)
+    return at_.typer->call(" to whole", written.span, std::move(value));
   if (at_.program->has_blank_text && value.kind == Expr::Kind::kColumn && value.meaning() == Type::kString) {
     const Field* const field = value.field;
     value = at_.typer->call("coalesce", written.span, std::move(value),
@@ -99,6 +102,7 @@ Expr ExpressionChecker::resolve(const syntax::Expr& written) {
 
 Expr ExpressionChecker::bound_constant(const Mapping& mapping, const Span& span) const {
   const std::string text = mapping.constant.value_or("");
+  if (text.empty()) return {.type = mapping.type == Type::kAny ? Type::kNull : mapping.type, .span = span};
   Type type = mapping.type;
   if (type == Type::kAny)
     type = parse_number(text).is_null() || looks_like_code(text) ? Type::kString : Type::kNumber;
@@ -189,15 +193,16 @@ Expr ExpressionChecker::method_call(const syntax::Expr& call) {
 Expr ExpressionChecker::registered_call(const syntax::Expr& call, const Function& function,
                                         std::vector<Expr> arguments) {
   const FunctionInfo& info = function.info;
-  if (info.reach > (at_.is_rule ? Reach::kLog : at_.environment->reach)) {
+  if (const Reach allowed = at_.is_rule ? Reach::kLog : at_.environment->reach; info.reach > allowed) {
     throw CodeError(call.head, fmt::format("`{}` is not allowed here", call.head.text()),
-                    std::string(refusal_for(info.reach, at_.is_rule)));
+                    std::string(refusal_for(info.reach, allowed)));
   }
 
   if (std::ranges::any_of(find_function(info.name),
                           [](const Function& overload) { return overload.info.is_reflective; }))
     at_.scope->expose_all_columns();
-  if (at_.is_rule && info.reach == Reach::kVolatile && arguments.empty()) {
+  if ((at_.is_rule || at_.environment->reach <= Reach::kLog) && info.reach == Reach::kVolatile &&
+      arguments.empty()) {
     Environment& environment = *at_.environment;
     Context context{.arena = &environment.moment_text};
     if (!environment.moment.contains(&function))

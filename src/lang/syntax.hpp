@@ -52,6 +52,8 @@ struct Declaration {
   bool is_static = false;
   bool is_private = false;
   bool is_hidden = false;
+  /// A count that the program only adds to, so that each thread can keep its own.
+  bool is_tally = false;
 };
 
 struct Statement {
@@ -93,6 +95,8 @@ struct Program {
   /// Where each section's label stands; with no code if it has none.
   std::array<Span, kSectionNames.size()> labels;
   std::vector<Function> functions;
+  /// For one that was put together from pieces: their texts.
+  std::vector<std::shared_ptr<const Code>> pieces;
 };
 
 }  // namespace syntax

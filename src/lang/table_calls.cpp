@@ -126,7 +126,7 @@ Expr ExpressionChecker::search(const syntax::Expr& call, const Function& functio
   const bool gives_value = call.text == "lookup";
   require_count(call, function, is_lookup ? 2 : 3, is_lookup ? 2 : 3);
   Environment& environment = *at_.environment;
-  if (environment.discovered != nullptr)
+  if (environment.discovered != nullptr || environment.skips_other_tables)
     return {.type = gives_value ? Type::kAny : Type::kBoolean, .span = call.span};
   Expr& sought = arguments[is_lookup ? 1 : 0];
   const Expr& name = arguments[is_lookup ? 0 : 1];

@@ -4,6 +4,7 @@
 
 #include <algorithm>
 
+#include "base/text.hpp"
 #include "eval/row_state.hpp"
 #include "lang/compile.hpp"
 #include "table/parallel_scan.hpp"
@@ -34,8 +35,16 @@ std::vector<Origin> describe_output(const Source* table, const Program& program,
   for (std::size_t index = 0; index < program.variables.size(); ++index) {
     const Variable& variable = program.variables[index];
     if (!variable.is_output) continue;
-    origins.push_back({false, index});
-    schema.push_back({.name = variable.name, .type = variable.type});
+    const auto at =
+        static_cast<std::size_t>(std::ranges::find(schema, name_key(variable.name),
+                                                   [](const Field& field) { return name_key(field.name); }) -
+                                 schema.begin());
+    if (at == schema.size()) {
+      schema.push_back({.name = variable.name});
+      origins.emplace_back();
+    }
+    origins[at] = {false, index};
+    schema[at] = {.name = schema[at].name, .type = variable.type};
   }
   return origins;
 }
@@ -65,8 +74,7 @@ RunReport run_program(const Source* table, const ProgramRequest& request, Sessio
                       const Resources& resources) {
   if (table == nullptr && (!request.group_by.empty() || !request.mappings.empty()))
     throw Error("grouping and mapping need a table");
-  const std::vector<std::size_t> key =
-      table == nullptr ? std::vector<std::size_t>{} : table->columns(request.group_by, "grouping");
+
   Environment environment{.table = table,
                           .library = &request.library,
                           .reach = request.reach,
@@ -84,6 +92,13 @@ RunReport run_program(const Source* table, const ProgramRequest& request, Sessio
                   "the name in the program goes on the left, and the column on the right");
   }
 
+  return run_compiled(table, program, request, session, resources);
+}
+
+RunReport run_compiled(const Source* table, const Program& program, const ProgramRequest& request,
+                       Session& session, const Resources& resources, std::vector<std::uint64_t>* tallies) {
+  const std::vector<std::size_t> key =
+      table == nullptr ? std::vector<std::size_t>{} : table->columns(request.group_by, "grouping");
   Schema schema;
   std::vector<Origin> chosen;
   std::vector<std::size_t> columns = program.columns;
@@ -114,7 +129,10 @@ RunReport run_program(const Source* table, const ProgramRequest& request, Sessio
     const auto scanned = scan_with<StatelessWorker>(*table, {.columns = columns, .stop_at_malformed = true},
                                                     resources, outputs.sinks(), bound);
     read = scanned.summary;
-    for (const auto& worker : scanned.workers) losses.merge(worker->runner.losses());
+    for (const auto& worker : scanned.workers) {
+      losses.merge(worker->runner.losses());
+      if (tallies != nullptr) worker->runner.add_tallies(*tallies);
+    }
   } else {
     std::unique_ptr<RowFeed> feed;
     if (table != nullptr)
@@ -123,6 +141,7 @@ RunReport run_program(const Source* table, const ProgramRequest& request, Sessio
     ProgramRunner runner(bound, feed.get());
     read = runner.run_all(outputs.sinks()[0]);
     losses = runner.losses();
+    if (tallies != nullptr) runner.add_tallies(*tallies);
   }
   RunReport report{.outputs = outputs.publish(), .losses = losses.list(), .warnings = program.warnings};
   if (request.output && schema.empty() && program.reach < Reach::kLog)

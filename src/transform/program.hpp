@@ -5,7 +5,7 @@
 
 #include "functions/host.hpp"
 #include "lang/binding.hpp"
-#include "lang/syntax.hpp"
+#include "lang/program.hpp"
 #include "table/column_choice.hpp"
 #include "table/resolver.hpp"
 #include "transform/run_report.hpp"
@@ -32,5 +32,12 @@ struct ProgramRequest {
 /// is a CodeError, and then the output is not published.
 RunReport run_program(const Source* table, const ProgramRequest& request, Session& session,
                       const Resources& resources);
+
+/// The same for a program that is compiled already; of the request, only `group_by`, `columns` and `output` count.
+/// An output variable that has a column's name takes its place. `tallies` gets the total of each variable that is
+/// one.
+RunReport run_compiled(const Source* table, const Program& program, const ProgramRequest& request,
+                       Session& session, const Resources& resources,
+                       std::vector<std::uint64_t>* tallies = nullptr);
 
 }  // namespace weir

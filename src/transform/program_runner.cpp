@@ -33,6 +33,13 @@ inline void ProgramRunner::run_main(RowBlock& out) {
   out.end_row();
 }
 
+void ProgramRunner::add_tallies(std::vector<std::uint64_t>& totals) const {
+  const std::vector<Variable>& variables = bound_->code.program->variables;
+  for (std::size_t index = 0, tally = 0; index < variables.size(); ++index) {
+    if (variables[index].is_tally) totals.at(tally++) += interpreter_.registers()[index].bits;
+  }
+}
+
 Losses ProgramRunner::start() {
   run(Section::kPre);
   return losses();
@@ -41,7 +48,9 @@ Losses ProgramRunner::start() {
 void ProgramRunner::run_batch(const Batch& batch, RowBlock& out) {
   evaluator_.load(batch);
   interpreter_.load_batch(evaluator_);
+  const Tag* const gate = bound_->gate ? evaluator_.evaluate(*bound_->gate).tags : nullptr;
   for (std::size_t row = 0; row < batch.size; ++row) {
+    if (gate != nullptr && (gate[row] == Tag::kFalse || gate[row] == Tag::kNull)) continue;
     interpreter_.load_row(row, batch.first_row + row + 1);
     interpreter_.clear_row_variables();
     run_main(out);

@@ -11,12 +11,16 @@ namespace weir {
 /// A program that is ready for the rows of one table. Shared by all threads.
 struct BoundProgram {
   BoundProgram(const Program& program, std::vector<std::size_t> columns, const Source* input, Session& run)
-      : code(program, std::move(columns), input == nullptr ? nullptr : &plan), table(input), session(&run) {}
+      : code(program, std::move(columns), input == nullptr ? nullptr : &plan), table(input), session(&run) {
+    if (const Expr* const condition = program.as_expression()) gate = plan.add(*condition);
+  }
 
   Plan plan;
   Bytecode code;
   const Source* table;
   Session* session;
+  /// Set if the program only chooses rows, so that those which it drops need not be looked at one by one.
+  std::optional<Plan::NodeId> gate;
   /// The register of each output column.
   std::vector<std::size_t> outputs;
 };
@@ -36,6 +40,9 @@ class ProgramRunner : RowFlow {
   void run_batch(const Batch& batch, RowBlock& out);
 
   [[nodiscard]] Losses losses() { return interpreter_.take_losses(); }
+
+  /// Adds each tally, in order of declaration, to its total.
+  void add_tallies(std::vector<std::uint64_t>& totals) const;
 
  private:
   bool push_row(bool again) override;
