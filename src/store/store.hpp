@@ -1,0 +1,37 @@
+#pragma once
+
+#include <cstdint>
+#include <filesystem>
+#include <optional>
+#include <string>
+
+#include "base/sqlite.hpp"
+#include "score/score.hpp"
+
+namespace weir {
+
+/// Answers questions about a project's past runs. Times are dates, in UTC. Use from one thread at a time.
+class Store {
+ public:
+  /// `folder` is the project's `.weir`. If there is none, the store is empty and nothing is created. Throws if a
+  /// newer weir wrote it.
+  explicit Store(std::filesystem::path folder);
+
+  /// The scorecard `name`, or all. With `as_of`, the definitions are those of the last run until then, and `current`
+  /// serves only if there was none. Trends have a point for each of the last days on which something ran.
+  [[nodiscard]] ScoreReport scores(const Definitions& current, const std::optional<std::string>& name = {},
+                                   std::optional<std::int64_t> as_of = {}) const;
+
+  /// The last `most_runs` runs of a check. Throws if it is neither in `current` nor has ever run.
+  [[nodiscard]] CheckHistory history(const Definitions& current, const std::string& check,
+                                     std::size_t most_runs = 30) const;
+
+  /// The last few runs of each check of `current`.
+  [[nodiscard]] HistoryOverview overview(const Definitions& current) const;
+
+ private:
+  std::filesystem::path folder_;
+  Sqlite database_;
+};
+
+}  // namespace weir
