@@ -1,0 +1,103 @@
+#include "base/setting.hpp"
+#include "cli/console.hpp"
+#include "cli/project_options.hpp"
+#include "project/project.hpp"
+#include "report/history_report.hpp"
+#include "report/score_report.hpp"
+#include "store/store.hpp"
+
+namespace weir {
+namespace {
+
+using Text = const std::string&;
+
+template <class Report>
+int show(const Report& report, Console& console) {
+  console.print(console.json ? render_json(report) : render_terminal(report, console.output));
+  return kExitHolds;
+}
+
+/// The name as its definition spells it. One that is no longer defined may still have a history.
+template <class T>
+std::string spelling_of(const std::string& name, const Named<T>& defined) {
+  const std::vector<std::size_t> found = find_name(defined.names(), name);
+  return found.empty() ? name : defined.names()[found.front()];
+}
+
+class ScoreCommand : public Command {
+ public:
+  [[nodiscard]] About about() const override {
+    return {"score", "Show a project's scorecards, from the latest run of each check",
+            "  weir score\n  weir score Customer --as-of 2027-01-31"};
+  }
+
+  void declare(Options& options) override {
+    options.add("NAME", "", "One scorecard (default: all)", [this](Text name) { name_ = name; });
+    options.add("--as-of", "TIME", "As it stood at this time, or at the end of this day, in UTC",
+                [this](Text text) { as_of_ = parse_moment(text, true); });
+    declare_project(options, path_);
+  }
+
+  int run(Console& console) override {
+    const Project project = load_project(path_);
+    if (name_) name_ = spelling_of(*name_, project.scorecards);
+    return show(Store(project.store_folder()).scores(project.definitions(), name_, as_of_), console);
+  }
+
+ private:
+  std::string path_;
+  std::optional<std::string> name_;
+  std::optional<std::int64_t> as_of_;
+};
+
+class HistoryCommand : public Command {
+ public:
+  [[nodiscard]] About about() const override {
+    return {"history", "Show how a project's checks fared from run to run",
+            "  weir history\n  weir history contacts.key --last 100"};
+  }
+
+  void declare(Options& options) override {
+    options.add("CHECK", "", "One check, in detail (default: all, in brief)", [this](Text name) { check_ = name; });
+    options.add("--last", "N", "How many runs of the CHECK to show (default: 30)",
+                [this](Text text) { last_ = parse_count(text, 1); });
+    declare_project(options, path_);
+  }
+
+  int run(Console& console) override {
+    constexpr std::size_t kUsualRuns = 30;
+    if (last_ && !check_) throw Error("--last needs a CHECK");
+    const Project project = load_project(path_);
+    const Store store(project.store_folder());
+    if (!check_) return show(store.overview(project.definitions()), console);
+    return show(store.history(project.definitions(), spelling_of(*check_, project.checks), last_.value_or(kUsualRuns)),
+                console);
+  }
+
+ private:
+  std::string path_;
+  std::optional<std::string> check_;
+  std::optional<std::size_t> last_;
+};
+
+class SchemaCommand : public Command {
+ public:
+  [[nodiscard]] About about() const override {
+    return {"schema", "Print the JSON Schema of weir.yml, for editors", "  weir schema >weir.schema.json"};
+  }
+
+  void declare(Options& /*options*/) override {}
+
+  int run(Console& console) override {
+    console.print(project_schema());
+    return kExitHolds;
+  }
+};
+
+}  // namespace
+
+std::unique_ptr<Command> score_command() { return std::make_unique<ScoreCommand>(); }
+std::unique_ptr<Command> history_command() { return std::make_unique<HistoryCommand>(); }
+std::unique_ptr<Command> schema_command() { return std::make_unique<SchemaCommand>(); }
+
+}  // namespace weir

@@ -1,0 +1,58 @@
+#pragma once
+
+#include <cstdint>
+#include <initializer_list>
+#include <optional>
+#include <string>
+#include <vector>
+
+
+#include "cli/command.hpp"
+
+// What commands need in order to work on a project.
+
+namespace weir {
+
+/// "2027-01-31T06:00:00Z", or with another offset, in UTC. A time without one is in UTC. A bare date is its first
+/// moment or, with `is_end`, its last.
+[[nodiscard]] std::int64_t parse_moment(const std::string& text, bool is_end = false);
+
+void declare_project(Options& options, std::string& path);
+
+/// For a command that works either on the tables that it is given or on a project.
+class ProjectOptions {
+ public:
+  /// Call after declaring all else. Adds --project, then whatever `more` declares, as options for projects only.
+  void declare(Options& options, const std::function<void()>& more = {});
+
+  [[nodiscard]] bool was_given(std::string_view option) const;
+  /// Throws if an option for projects was given. `reason` ends the message.
+  void refuse_project_options(std::string_view reason) const;
+  /// Throws if any other option was given than those for projects, and `allowed`.
+  void allow_only(std::initializer_list<std::string_view> allowed, std::string_view reason) const;
+
+  [[nodiscard]] const std::string& path() const { return path_; }
+
+ private:
+  std::string path_;
+  std::vector<std::string> for_projects_;
+  std::vector<std::string> given_;
+};
+
+/// `weir check` without a TABLE.
+class ProjectChecking {
+ public:
+  /// Call after declaring all else.
+  void declare(Options& options);
+  /// Throws if a TABLE was given together with options for projects.
+  [[nodiscard]] bool is_wanted() const;
+  /// `junit` is a path, or empty.
+  int run(const std::string& junit, Console& console) const;
+
+ private:
+  ProjectOptions options_;
+  std::vector<std::string> only_;
+  std::optional<std::int64_t> at_;
+};
+
+}  // namespace weir

@@ -1,0 +1,124 @@
+#include <fmt/format.h>
+#include <glob.h>
+
+#include <algorithm>
+#include <deque>
+#include <set>
+
+#include "base/encoding.hpp"
+#include "project/sections.hpp"
+#include "project/udfs.hpp"
+
+namespace weir {
+namespace {
+
+namespace fs = std::filesystem;
+
+bool is_pattern(const Yaml& path) { return path.text.find_first_of("*?[") != std::string::npos; }
+
+/// The files that a path or pattern names, in order.
+std::vector<std::string> find_files(const Yaml& path) {
+  if (!is_pattern(path)) return {path.folder() / path.text};
+  std::string folder;
+  for (const char c : path.folder().string()) folder += std::string_view("*?[\\").contains(c) ? std::string{'\\', c} : std::string{c};
+  glob_t found{};
+  ::glob((fs::path(folder) / path.text).c_str(), 0, nullptr, &found);
+  std::vector<std::string> paths(found.gl_pathv, found.gl_pathv + found.gl_pathc);
+  ::globfree(&found);
+  if (paths.empty()) throw Error(fmt::format("no file matches {}", (path.folder() / path.text).string()));
+  return paths;
+}
+
+class Loader {
+ public:
+  Loader() {
+    keys_ = {{"include", "More project files: paths, or patterns with *",
+              form::list(form::scalar([this](const Yaml& path) { include(path); }))},
+             {"udfs", "Files of functions that rules may call",
+              form::list(form::scalar([this](const Yaml& path) { add_functions(path); }))}};
+    for (const auto section : {tables_section, lookups_section, rules_section, checks_section, diffs_section,
+                               scorecards_section, history_section})
+      keys_.push_back(section(project_));
+  }
+  Loader(const Loader&) = delete;
+  Loader& operator=(const Loader&) = delete;
+
+  [[nodiscard]] const Keys& keys() const { return keys_; }
+
+  Project load(const std::string& path) {
+    add_file(path);
+    // What an unread file defines would be reported as missing wherever it is used.
+    if (is_incomplete_) throw_mistakes();
+    for (const Key& key : std::span(keys_).subspan(1)) {
+      for (const YamlFile& file : files_) read(key, file);
+    }
+    throw_mistakes();
+    return std::move(project_);
+  }
+
+ private:
+  static void read(const Key& key, const YamlFile& file) {
+    if (const Yaml* const value = file.root().find(key.name)) key.form.read(*value);
+  }
+
+  void add_file(const std::string& path) {
+    const bool was_incomplete = std::exchange(is_incomplete_, true);
+    project_.files.push_back(path);
+    const YamlFile& file = files_.emplace_back(path, read_text_file(path), mistakes_);
+    is_incomplete_ = was_incomplete;
+    seen_.insert(including_.emplace_back(fs::weakly_canonical(path)));
+    check_keys(file.root(), keys_);
+    read(keys_.front(), file);
+    including_.pop_back();
+  }
+
+  void include(const Yaml& pattern) {
+    for (const std::string& path : find_files(pattern)) {
+      const fs::path identity = fs::weakly_canonical(path);
+      if (!seen_.contains(identity)) {
+        pattern.attempt([&] { add_file(path); });
+      } else if (!is_pattern(pattern) && std::ranges::contains(including_, identity)) {
+        pattern.complain(fmt::format("{} would include itself", path), "remove one include of the cycle");
+      }
+    }
+  }
+
+  void add_functions(const Yaml& pattern) {
+    const std::vector<std::string> paths = find_files(pattern);
+    std::ranges::move(load_functions(paths), std::back_inserter(project_.library));
+    project_.files.insert(project_.files.end(), paths.begin(), paths.end());
+  }
+
+  /// File by file, from top to bottom.
+  void throw_mistakes() const {
+    std::vector<Diagnostic> all = mistakes_.all();
+    std::ranges::stable_sort(all, {}, [](const Diagnostic& mistake) {
+      return std::pair(mistake.place.substr(0, mistake.place.rfind(',')), mistake.line);
+    });
+    if (!all.empty()) throw CodeError(std::move(all));
+  }
+
+  Project project_;
+  Keys keys_;
+  Diagnostics mistakes_;
+  std::deque<YamlFile> files_;
+  std::set<fs::path> seen_;
+  std::vector<fs::path> including_;
+  bool is_incomplete_ = false;
+};
+
+}  // namespace
+
+Project load_project(const std::string& path) {
+  if (std::error_code failure; !fs::exists(path, failure) && !failure)
+    throw Error(fmt::format("there is no project file {}", path),
+                "`weir init TABLE` starts one, and --project names one elsewhere");
+  return Loader().load(path);
+}
+
+std::string project_schema() {
+  const Loader loader;
+  return render_schema(form::record(loader.keys()), "A weir project");
+}
+
+}  // namespace weir

@@ -1,0 +1,48 @@
+#include "project/open_tables.hpp"
+
+#include "io/open_table.hpp"
+
+namespace weir {
+
+LookupTable OpenTables::lookup(std::string_view name) {
+  const LookupSpec& spec = project_->lookups.at(name);
+  return {&open(spec.table), spec.key, spec.value};
+}
+
+const Source& OpenTables::open(const TableSpec& spec) {
+  Opened& opened = opened_[&spec];
+  if (!opened.source && !opened.failure) {
+    try {
+      opened.source = variables_.guard([&] { return connect(spec); });
+    } catch (const Error&) {
+      opened.failure = std::current_exception();
+    }
+  }
+  if (opened.failure) std::rethrow_exception(opened.failure);
+  return *opened.source;
+}
+
+std::unique_ptr<Source> OpenTables::connect(const TableSpec& spec) {
+  ReadOptions reading = spec.reading;
+  for (std::string* const text : {&reading.format, &reading.encoding, &reading.sheet, &reading.range,
+                                  &reading.table, &reading.query, &reading.driver, &reading.date_format})
+    *text = variables_.expand(*text);
+  for (std::string& marker : reading.missing) marker = variables_.expand(marker);
+  const std::string location = variables_.expand(spec.location);
+  return open_table(location.contains("://") ? location : (spec.folder / location).string(), reading);
+}
+
+std::vector<std::string> OpenTables::files() const {
+  std::vector<std::string> files = project_->files;
+  for (const auto& [spec, opened] : opened_) {
+    if (opened.source) files.insert(files.end(), opened.source->files().begin(), opened.source->files().end());
+  }
+  return files;
+}
+
+void OpenTables::rename(TableSummary& summary, const TableSpec& spec) const {
+  summary.name = spec.name;
+  for (Malformed& record : summary.read.listed) variables_.conceal(record.file);
+}
+
+}  // namespace weir

@@ -1,0 +1,98 @@
+#pragma once
+
+#include <array>
+#include <filesystem>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "check/check.hpp"
+#include "diff/diff.hpp"
+#include "io/read_options.hpp"
+#include "project/named.hpp"
+#include "score/definitions.hpp"
+#include "store/recorder.hpp"
+
+// weir.yml and the files that it includes, as values. Every name in a loaded project refers to something, and is
+// spelt as its definition spells it.
+
+namespace weir {
+
+inline constexpr const char* kProjectFile = "weir.yml";
+
+struct TableSpec {
+  std::string name;
+  /// It and the texts of `reading` hold `${NAME}` as it was written.
+  std::string location;
+  /// What a relative path starts from. Empty for a URL.
+  std::filesystem::path folder;
+  ReadOptions reading;
+  std::vector<std::string> key;
+};
+
+struct LookupSpec {
+  TableSpec table;
+  /// As in LookupTable.
+  std::string key;
+  std::string value;
+};
+
+/// What people want to know about a rule or check. None of it changes a verdict.
+struct Labels {
+  std::string dimension;
+  std::string description;
+  std::string owner;
+  /// Of each failure.
+  std::optional<double> cost;
+};
+
+struct RuleSpec {
+  std::string name;
+  /// Each with a name and a type.
+  std::vector<NameBinding> parameters;
+  Code code;
+  Sense sense = Sense::kExpect;
+  OnMissing on_missing = OnMissing::kUnknown;
+  Labels labels;
+};
+
+struct ProjectCheck {
+  CheckSpec spec;
+  std::string table;
+  /// The name it was written under, which the checks made from a list of columns share.
+  std::string family;
+  /// The rule that it binds; `family` for a rule in place.
+  std::string rule;
+  Labels labels;
+};
+
+struct DiffSpec {
+  /// The old and the new.
+  std::array<TableSpec, 2> tables;
+  DiffRequest request;
+};
+
+struct Project {
+  /// The project file, then all other files that were read for it.
+  std::vector<std::string> files;
+  Library library;
+  Named<TableSpec> tables{"table"};
+  Named<LookupSpec> lookups{"lookup"};
+  Named<RuleSpec> rules{"rule"};
+  Named<ProjectCheck> checks{"check"};
+  Named<DiffSpec> diffs{"diff"};
+  Named<Scorecard> scorecards{"scorecard"};
+  Retention retention;
+
+  [[nodiscard]] std::filesystem::path store_folder() const;
+  /// What scores and history need to know.
+  [[nodiscard]] Definitions definitions() const;
+};
+
+/// Throws a CodeError with all the mistakes in its files. Opens no table, and reads no environment variable.
+[[nodiscard]] Project load_project(const std::string& path);
+
+/// The JSON Schema of a project's files.
+[[nodiscard]] std::string project_schema();
+
+}  // namespace weir

@@ -1,0 +1,39 @@
+#pragma once
+
+#include <cstdint>
+#include <functional>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "project/open_tables.hpp"
+#include "project/project.hpp"
+
+// Running what a project names.
+
+namespace weir {
+
+struct ProjectRun {
+  /// Checks, tables and scorecards whose checks are to run. Empty for all.
+  std::vector<std::string> only;
+  /// Dates the run, and is the present for its rules. In UTC; by default, now.
+  std::optional<std::int64_t> at;
+  Session session;
+};
+
+/// In the project's order. A name that fits nothing, or a choice of no checks, is an Error.
+[[nodiscard]] std::vector<const ProjectCheck*> choose_checks(const Project& project,
+                                                             const std::vector<std::string>& only);
+
+/// Runs the checks, those of each table together, and records the run. A check that cannot run, even for want of
+/// its table, has the status kError and stops no other.
+[[nodiscard]] CheckReport run_checks(const Project& project, OpenTables& tables, const ProjectRun& run,
+                                     const Resources& resources);
+
+/// Given the open tables, says which outputs are wanted.
+using DiffOutputs = std::function<std::array<SinkOpener, 4>(const Source& old_table, const Source& new_table)>;
+
+[[nodiscard]] DiffReport run_diff(const DiffSpec& diff, OpenTables& tables, const DiffOutputs& outputs,
+                                  const Resources& resources);
+
+}  // namespace weir

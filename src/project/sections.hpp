@@ -1,0 +1,31 @@
+#pragma once
+
+#include "project/form.hpp"
+#include "project/project.hpp"
+
+// The top-level keys of a project, each in a file of its own. load.cpp lists them in the order of reading, so a
+// section finds in the Project all that the sections before it define, in whichever file.
+
+namespace weir {
+
+[[nodiscard]] Key tables_section(Project& project);
+[[nodiscard]] Key lookups_section(Project& project);
+[[nodiscard]] Key rules_section(Project& project);
+[[nodiscard]] Key checks_section(Project& project);
+[[nodiscard]] Key diffs_section(Project& project);
+[[nodiscard]] Key scorecards_section(Project& project);
+[[nodiscard]] Key history_section(Project& project);
+
+// Parts that several sections have.
+
+/// `path`, `url` and the reading options, then `more`.
+[[nodiscard]] Keys source_keys(TableSpec& table, Keys more = {});
+/// Records a mistake at `name` unless `body` says where the table is.
+void require_source(const Yaml& name, const Yaml& body);
+
+/// The rule's text, `on_missing` and the labels, then `more`.
+[[nodiscard]] Keys rule_keys(RuleSpec& rule, Keys more = {});
+
+[[nodiscard]] Form allowance_form(std::function<void(Allowance)> take);
+
+}  // namespace weir
