@@ -27,7 +27,8 @@ int run(int count, char** arguments) {
   try {
     std::vector<std::unique_ptr<Command>> commands;
     for (const auto make : {check_command, discover_command, diff_command, inspect_command, profile_command,
-                            convert_command, sql_command, eel_command, sas_command, functions_command})
+                            init_command, score_command, history_command, convert_command, sql_command,
+                            eel_command, sas_command, functions_command, schema_command})
       commands.push_back(make());
     Command* const command = parse_command_line(count, arguments, commands, console);
     return command == nullptr ? kExitHolds : command->run(console);

@@ -7,7 +7,6 @@
 #include "base/credentials.hpp"
 #include "base/text.hpp"
 #include "cli/console.hpp"
-#include "io/read_settings.hpp"
 
 namespace weir {
 
@@ -20,14 +19,19 @@ std::pair<std::string, std::string> parse_pair(const std::string& text, std::str
   return {text.substr(0, equals), text.substr(equals + 1)};
 }
 
-void declare_reading(Options& options, ReadOptions& reading) {
+void declare_reading(Options& options, const std::function<void(const ReadSetting&, const std::string&)>& take) {
   options.group("Reading (decided from the file unless given)");
   for (const ReadSetting& setting : read_settings()) {
     options
         .add(fmt::format("--{}", setting.name), setting.value, setting.help,
-             [&reading, &setting](const std::string& text) { setting.take(reading, text); })
+             std::bind_front(take, std::cref(setting)))
         .repeats = setting.repeats;
   }
+}
+
+void declare_reading(Options& options, ReadOptions& reading) {
+  declare_reading(
+      options, [&reading](const ReadSetting& setting, const std::string& text) { setting.take(reading, text); });
 }
 
 void declare_reading(Options& options, ReadOptions& old_table, ReadOptions& new_table) {

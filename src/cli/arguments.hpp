@@ -6,7 +6,7 @@
 #include "base/setting.hpp"
 #include "cli/command.hpp"
 #include "functions/host.hpp"
-#include "io/read_options.hpp"
+#include "io/read_settings.hpp"
 #include "project/udfs.hpp"
 
 // Options and values that several commands take. A bad value is an Error.
@@ -18,6 +18,7 @@ inline constexpr const char* kTableHelp = "A file, a folder, a pattern in quotes
 /// Splits "LEFT=RIGHT". `form` is shown if there is no `=`.
 [[nodiscard]] std::pair<std::string, std::string> parse_pair(const std::string& text, std::string_view form);
 
+void declare_reading(Options& options, const std::function<void(const ReadSetting&, const std::string&)>& take);
 void declare_reading(Options& options, ReadOptions& reading);
 /// Each option applies to both tables; with `--old-` or `--new-` before its name, to one.
 void declare_reading(Options& options, ReadOptions& old_table, ReadOptions& new_table);

@@ -8,6 +8,7 @@
 #include "check/rules_table.hpp"
 #include "cli/arguments.hpp"
 #include "cli/console.hpp"
+#include "cli/project_options.hpp"
 #include "io/open_sink.hpp"
 #include "io/open_table.hpp"
 #include "report/check_report.hpp"
@@ -25,11 +26,12 @@ class CheckCommand : public Command {
         "check", "Find every row of a table that breaks a rule",
         "  weir check contacts.csv --fail-when 'missing(Phone) and missing(Email)' --expect 'Age >= 18' --expect 'unique(ID)'\n"
         "  weir check contacts.csv --rules rules.csv --key ID --violations bad.csv --failed-rows rows.parquet\n"
-        "  weir check vendors.parquet --rules rules.csv --map Phone=tel --where \"Country == 'USA'\" --allow 1%"};
+        "  weir check vendors.parquet --rules rules.csv --map Phone=tel --where \"Country == 'USA'\" --allow 1%\n"
+        "  weir check --only contacts    # without a TABLE, the checks in weir.yml"};
   }
 
   void declare(Options& options) override {
-    options.text("TABLE", "", kTableHelp, table_).required();
+    options.text("TABLE", "", kTableHelp, table_);
     options.group("Rules (each may be repeated)");
     options.add("--expect", "RULE", "True for a good row", [this](Text rule) { add_rule(rule, Sense::kExpect); })
         .repeated();
@@ -68,9 +70,11 @@ class CheckCommand : public Command {
     options.flag("--raw", "Do not guard cells that a spreadsheet would run as formulas", raw_);
     options.text("--junit", "FILE", "The results as JUnit XML", paths_["junit"]);
     declare_reading(options, reading_);
+    project_.declare(options);
   }
 
   int run(Console& console) override {
+    if (project_.is_wanted()) return project_.run(paths_["junit"], console);
     if (request_.checks.empty())
       throw Error("there is nothing to check",
                   "give a rule with --expect or --fail-when, or a table of them with --rules");
@@ -151,6 +155,7 @@ class CheckCommand : public Command {
   std::vector<std::string> inputs_;
   std::map<std::string, std::string> paths_;
   bool raw_ = false;
+  ProjectChecking project_;
 };
 
 class DiscoverCommand : public Command {

@@ -59,6 +59,16 @@ class Options {
     return add(std::move(name), "", std::move(help), [&into](const std::string& /*given*/) { into = true; });
   }
 
+  /// Each use of an option declared so far adds its name to `names`.
+  void note_uses(std::vector<std::string>& names) {
+    for (Option& option : all_) {
+      option.take = [&names, name = option.name, take = std::move(option.take)](const std::string& given) {
+        names.push_back(name);
+        take(given);
+      };
+    }
+  }
+
   [[nodiscard]] const std::vector<Option>& all() const { return all_; }
 
  private:
@@ -94,6 +104,10 @@ class Command {
 [[nodiscard]] std::unique_ptr<Command> eel_command();
 [[nodiscard]] std::unique_ptr<Command> sas_command();
 [[nodiscard]] std::unique_ptr<Command> functions_command();
+[[nodiscard]] std::unique_ptr<Command> init_command();
+[[nodiscard]] std::unique_ptr<Command> score_command();
+[[nodiscard]] std::unique_ptr<Command> history_command();
+[[nodiscard]] std::unique_ptr<Command> schema_command();
 
 /// Fills in the options of the command that the arguments name, and returns it; or prints the help that they ask
 /// for and returns nullptr. Throws Error.

@@ -5,9 +5,11 @@
 #include "base/file.hpp"
 #include "cli/arguments.hpp"
 #include "cli/console.hpp"
+#include "cli/project_options.hpp"
 #include "diff/diff.hpp"
 #include "io/open_sink.hpp"
 #include "io/open_table.hpp"
+#include "project/run.hpp"
 #include "report/diff_report.hpp"
 
 namespace weir {
@@ -22,13 +24,15 @@ class DiffCommand : public Command {
         "diff", "Compare two copies of a table, row by row and cell by cell",
         "  weir diff old.parquet new.csv --key Account_ID --tolerance Balance=0.01 --by Region --out changes/\n"
         "  weir diff old.csv new.csv --key branch,account --ignore loaded_at --rename tel=phone --allow 1%\n"
-        "  weir diff old.csv new.csv --by-position --new-encoding windows-1252\n\n"
+        "  weir diff old.csv new.csv --by-position --new-encoding windows-1252\n"
+        "  weir diff refresh --out changes/\n\n"
         "Any reading option applies to one table if it starts with --old- or --new-."};
   }
 
   void declare(Options& options) override {
-    options.text("OLD", "", "The table as it was", locations_[0]).required();
-    options.text("NEW", "", "The table as it is", locations_[1]).required();
+    options.text("OLD", "", "The table as it was; or, alone, the name of a diff in the project", locations_[0])
+        .required();
+    options.text("NEW", "", "The table as it is", locations_[1]);
     options.group("Pairing rows (by default, whole rows are compared as multisets)");
     options.list("--key", "COLUMN,...", "The columns that name a row", request_.key);
     options.flag("--by-position", "The first row with the first, and so on", request_.by_position);
@@ -61,37 +65,61 @@ class DiffCommand : public Command {
     options.flag("--raw", "Do not guard cells that a spreadsheet would run as formulas", raw_);
     options.flag("--points", "Add a sample of each number's changes to the JSON, for plots", with_points_);
     declare_reading(options, reading_[0], reading_[1]);
+    project_.declare(options);
   }
 
   int run(Console& console) override {
-    if (locations_[0] == "-" && locations_[1] == "-")
-      throw Error("only one of the tables can come from standard input");
     if (format_ && folder_.empty()) throw Error("--out-format is the format of --out, which was not given");
-    const std::unique_ptr<Source> old_table = open_table(locations_[0], reading_[0]);
-    const std::unique_ptr<Source> new_table = open_table(locations_[1], reading_[1]);
-    std::vector<std::string> paths;
     if (!folder_.empty()) {
       for (const char* const name : kDiffOutputNames)
-        paths.push_back(std::filesystem::path(folder_) /
-                        fmt::format("{}.{}", name, format_name(format_.value_or(Format::kCsv))));
-      refuse_overwrites(old_table->files(), paths);
-      refuse_overwrites(new_table->files(), paths);
+        paths_.push_back(std::filesystem::path(folder_) /
+                         fmt::format("{}.{}", name, format_name(format_.value_or(Format::kCsv))));
     }
-    for (std::size_t i = 0; i < paths.size(); ++i) {
-      request_.outputs.at(i) = [&, i](Schema schema) {
-        create_folder(folder_);
-        return sink_opener(paths[i], {.guards_formulas = !raw_}, console.resources)(std::move(schema));
-      };
-    }
-
-    const DiffReport report = diff_tables(*old_table, *new_table, request_, console.resources);
+    const DiffReport report =
+        project_.was_given("NEW") ? compare_tables(console.resources) : run_named(console.resources);
     console.print(console.json ? render_json(report, with_points_) : render_terminal(report, console.output));
-    for (std::size_t i = 0; i < paths.size() && !console.json; ++i)
-      console.print((i == 0 ? "\n" : "") + render_written(report.outputs[i], paths[i], console.output));
+    for (std::size_t i = 0; i < paths_.size() && !console.json; ++i)
+      console.print((i == 0 ? "\n" : "") + render_written(report.outputs[i], paths_[i], console.output));
     return report.status == DiffReport::Status::kDifferent ? kExitFailed : kExitHolds;
   }
 
  private:
+  DiffReport compare_tables(const Resources& resources) {
+    project_.refuse_project_options("and two tables were given");
+    if (locations_[0] == "-" && locations_[1] == "-")
+      throw Error("only one of the tables can come from standard input");
+    const std::unique_ptr<Source> old_table = open_table(locations_[0], reading_[0]);
+    const std::unique_ptr<Source> new_table = open_table(locations_[1], reading_[1]);
+    request_.outputs = outputs(resources, *old_table, *new_table);
+    return diff_tables(*old_table, *new_table, request_, resources);
+  }
+
+  [[nodiscard]] DiffReport run_named(const Resources& resources) const {
+    if (format_of_path(locations_[0]) && !project_.was_given("--project"))
+      throw Error("NEW is required", "give two tables, or the name of a diff in the project");
+    project_.allow_only({"OLD", "--out", "--out-format", "--raw", "--points"}, "two tables to compare");
+    const Project project = load_project(project_.path());
+    OpenTables tables(project);
+    return run_diff(project.diffs.at(locations_[0]), tables,
+                    std::bind_front(&DiffCommand::outputs, this, std::cref(resources)), resources);
+  }
+
+  [[nodiscard]] std::array<SinkOpener, 4> outputs(const Resources& resources, const Source& old_table,
+                                                  const Source& new_table) const {
+    refuse_overwrites(old_table.files(), paths_);
+    refuse_overwrites(new_table.files(), paths_);
+    std::array<SinkOpener, 4> openers;
+    for (std::size_t i = 0; i < paths_.size(); ++i) {
+      openers.at(i) = [this, &resources, i](Schema schema) {
+        create_folder(folder_);
+        return sink_opener(paths_[i], {.guards_formulas = !raw_}, resources)(std::move(schema));
+      };
+    }
+    return openers;
+  }
+
+  ProjectOptions project_;
+  std::vector<std::string> paths_;
   std::array<std::string, 2> locations_;
   std::array<ReadOptions, 2> reading_;
   DiffRequest request_;

@@ -1,8 +1,13 @@
-#include "base/setting.hpp"
+#include <fmt/format.h>
+
+#include "base/text.hpp"
+#include "cli/arguments.hpp"
 #include "cli/console.hpp"
 #include "cli/project_options.hpp"
 #include "project/project.hpp"
+#include "project/starter.hpp"
 #include "report/history_report.hpp"
+#include "report/json.hpp"
 #include "report/score_report.hpp"
 #include "store/store.hpp"
 
@@ -23,6 +28,39 @@ std::string spelling_of(const std::string& name, const Named<T>& defined) {
   const std::vector<std::size_t> found = find_name(defined.names(), name);
   return found.empty() ? name : defined.names()[found.front()];
 }
+
+class InitCommand : public Command {
+ public:
+  [[nodiscard]] About about() const override {
+    return {"init", "Start a project, with the checks that a profile of its tables suggests",
+            "  weir init contacts.csv orders.parquet\n  weir init shop.db --table orders --project orders.yml"};
+  }
+
+  void declare(Options& options) override {
+    options.list("TABLE", "", "The tables of the project", request_.tables);
+    declare_project(options, request_.path);
+    declare_reading(options, [this](const ReadSetting& setting, Text text) {
+      request_.reading.emplace_back(setting.name, text);
+    });
+  }
+
+  int run(Console& console) override {
+    if (request_.tables.empty() && !request_.reading.empty()) throw Error("reading options need a TABLE");
+    const Starter starter = write_starter(request_, console.resources);
+    if (console.json) {
+      console.print(render_starter_json(request_.path, starter.checks, starter.variables));
+      return kExitHolds;
+    }
+    console.print(fmt::format("Wrote {}, with {}. Edit it, then run `weir check`.\n", printable(request_.path),
+                              count_of(starter.checks, "check")));
+    for (const std::string& variable : starter.variables)
+      console.print(fmt::format("Set the environment variable {} to the table's URL first.\n", variable));
+    return kExitHolds;
+  }
+
+ private:
+  StarterRequest request_;
+};
 
 class ScoreCommand : public Command {
  public:
@@ -58,7 +96,8 @@ class HistoryCommand : public Command {
   }
 
   void declare(Options& options) override {
-    options.add("CHECK", "", "One check, in detail (default: all, in brief)", [this](Text name) { check_ = name; });
+    options.add("CHECK", "", "One check, in detail (default: all, in brief)",
+                [this](Text name) { check_ = name; });
     options.add("--last", "N", "How many runs of the CHECK to show (default: 30)",
                 [this](Text text) { last_ = parse_count(text, 1); });
     declare_project(options, path_);
@@ -70,8 +109,9 @@ class HistoryCommand : public Command {
     const Project project = load_project(path_);
     const Store store(project.store_folder());
     if (!check_) return show(store.overview(project.definitions()), console);
-    return show(store.history(project.definitions(), spelling_of(*check_, project.checks), last_.value_or(kUsualRuns)),
-                console);
+    return show(
+        store.history(project.definitions(), spelling_of(*check_, project.checks), last_.value_or(kUsualRuns)),
+        console);
   }
 
  private:
@@ -96,6 +136,7 @@ class SchemaCommand : public Command {
 
 }  // namespace
 
+std::unique_ptr<Command> init_command() { return std::make_unique<InitCommand>(); }
 std::unique_ptr<Command> score_command() { return std::make_unique<ScoreCommand>(); }
 std::unique_ptr<Command> history_command() { return std::make_unique<HistoryCommand>(); }
 std::unique_ptr<Command> schema_command() { return std::make_unique<SchemaCommand>(); }

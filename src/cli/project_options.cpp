@@ -75,7 +75,8 @@ int ProjectChecking::run(const std::string& junit, Console& console) const {
   if (junit == "-") throw Error("the report takes standard output, so --junit needs the name of a file");
   if (!junit.empty()) file.emplace(junit);
   OpenTables tables(project);
-  const CheckReport report = run_checks(project, tables, {only_, at_, console_session(console)}, console.resources);
+  const CheckReport report =
+      run_checks(project, tables, {only_, at_, console_session(console)}, console.resources);
   if (file) {
     tables.variables().guard([&] { refuse_overwrites(tables.files(), {&junit, 1}); });
     file->file().write(render_junit(report));

@@ -6,7 +6,6 @@
 #include <string>
 #include <vector>
 
-
 #include "cli/command.hpp"
 
 // What commands need in order to work on a project.

@@ -7,8 +7,9 @@
 
 namespace weir {
 
-/// A reading option as users give it: after `--` on the command line, or with `_` for `-` in a project.
+/// A reading option as users give it, on the command line or in a project.
 struct ReadSetting {
+  /// Without the `--`.
   const char* name;
   /// What the help calls its value; empty for a flag.
   const char* value;
@@ -16,6 +17,9 @@ struct ReadSetting {
   /// Throws Error for a bad value.
   void (*take)(ReadOptions& into, const std::string& text);
   bool repeats = false;
+
+  /// Its name in a project.
+  [[nodiscard]] std::string key() const;
 };
 
 [[nodiscard]] std::span<const ReadSetting> read_settings();

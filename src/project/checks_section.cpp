@@ -49,16 +49,20 @@ Form constant_argument(CheckDraft& draft, const Yaml& name) {
 
 Keys check_keys_of(const Project& project, CheckDraft& draft) {
   CheckSpec& spec = draft.check.spec;
-  Keys keys = rule_keys(
-      draft.rule,
-      {{"map", "The column for each name in the rule; a list for one name makes a check for each column",
-        form::named(std::bind_front(column_argument, std::ref(draft)))},
-       {"with", "A constant for a name in the rule", form::named(std::bind_front(constant_argument, std::ref(draft)))},
-       {"where", "Check only the rows for which this EEL is true", form::code([&](Code code) { spec.where = std::move(code); })},
-       {"group_by", "Judge each group of rows that agree in these columns", form::texts(spec.group_by)},
-       {"allow", "Failures that it may have and still pass: 10, or 0.5%", allowance_form([&](Allowance most) { spec.allow = most; })},
-       {"warn", "Failures above which it warns, up to `allow`", allowance_form([&](Allowance most) { spec.warn = most; })},
-       {"allow_empty", "It passes if it judged no row", form::flag(spec.allow_empty)}});
+  Keys keys =
+      rule_keys(draft.rule,
+                {{"map", "The column for each name in the rule; a list for one name makes a check for each column",
+                  form::named(std::bind_front(column_argument, std::ref(draft)))},
+                 {"with", "A constant for a name in the rule",
+                  form::named(std::bind_front(constant_argument, std::ref(draft)))},
+                 {"where", "Check only the rows for which this EEL is true",
+                  form::code([&](Code code) { spec.where = std::move(code); })},
+                 {"group_by", "Judge each group of rows that agree in these columns", form::texts(spec.group_by)},
+                 {"allow", "Failures that it may have and still pass: 10, or 0.5%",
+                  allowance_form([&](Allowance most) { spec.allow = most; })},
+                 {"warn", "Failures above which it warns, up to `allow`",
+                  allowance_form([&](Allowance most) { spec.warn = most; })},
+                 {"allow_empty", "It passes if it judged no row", form::flag(spec.allow_empty)}});
   // The rule is read first, so that the check's own settings replace its.
   keys.insert(keys.begin(),
               {{"table", "The table to check, by its name under `tables`",
@@ -94,9 +98,11 @@ std::vector<NameBinding> bind(const RuleSpec& rule, const std::vector<Argument>&
 }
 
 void refuse_idle_warning(const Yaml& body, const CheckSpec& spec) {
-  const bool is_comparable = spec.warn && (spec.warn->is_percentage == spec.allow.is_percentage || spec.allow.amount == 0);
+  const bool is_comparable =
+      spec.warn && (spec.warn->is_percentage == spec.allow.is_percentage || spec.allow.amount == 0);
   if (is_comparable && spec.warn->amount >= spec.allow.amount)
-    body.find("warn")->complain("the check would fail before it could warn", "give an `allow` that is above `warn`");
+    body.find("warn")->complain("the check would fail before it could warn",
+                                "give an `allow` that is above `warn`");
 }
 
 void add_check(Project& project, const Yaml& name, const Yaml& body, CheckDraft draft) {

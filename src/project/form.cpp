@@ -115,7 +115,8 @@ Form count(std::size_t least, std::function<void(std::size_t)> take) {
 Form choice(std::vector<std::string> choices, std::function<void(std::size_t)> take) {
   Form word = parsed([choices, take = std::move(take)](Text text) {
     const auto found = std::ranges::find(choices, name_key(text));
-    if (found == choices.end()) throw Error(fmt::format("`{}` has no meaning here", text), help_for(text, choices));
+    if (found == choices.end())
+      throw Error(fmt::format("`{}` has no meaning here", text), help_for(text, choices));
     take(static_cast<std::size_t>(found - choices.begin()));
   });
   return with_schema(std::move(word), [choices = std::move(choices)] { return Json{{"enum", choices}}; });
@@ -156,8 +157,9 @@ Form record(Keys keys) {
 
 Form map_or(Form map, Form other) {
   const auto forms = std::make_shared<std::pair<Form, Form>>(std::move(map), std::move(other));
-  return {[forms](const Yaml& value) { (value.kind == Yaml::Kind::kMap ? forms->first : forms->second).take(value); },
-          [forms] { return any_of(forms->first.schema(), forms->second.schema()); }};
+  return {
+      [forms](const Yaml& value) { (value.kind == Yaml::Kind::kMap ? forms->first : forms->second).take(value); },
+      [forms] { return any_of(forms->first.schema(), forms->second.schema()); }};
 }
 
 Form named(std::function<Form(const Yaml& name)> form_for) {

@@ -20,7 +20,8 @@ bool is_pattern(const Yaml& path) { return path.text.find_first_of("*?[") != std
 std::vector<std::string> find_files(const Yaml& path) {
   if (!is_pattern(path)) return {path.folder() / path.text};
   std::string folder;
-  for (const char c : path.folder().string()) folder += std::string_view("*?[\\").contains(c) ? std::string{'\\', c} : std::string{c};
+  for (const char c : path.folder().string())
+    folder += std::string_view("*?[\\").contains(c) ? std::string{'\\', c} : std::string{c};
   glob_t found{};
   ::glob((fs::path(folder) / path.text).c_str(), 0, nullptr, &found);
   std::vector<std::string> paths(found.gl_pathv, found.gl_pathv + found.gl_pathc);

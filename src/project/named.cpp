@@ -9,7 +9,8 @@ namespace weir {
 void Names::add(const std::string& name, const Span& place) {
   const auto [found, is_new] = positions_.emplace(name_key(name), names_.size());
   if (!is_new)
-    throw Error(fmt::format("the {} `{}` is defined twice", noun_, name), "the first is in " + places_[found->second]);
+    throw Error(fmt::format("the {} `{}` is defined twice", noun_, name),
+                "the first is in " + places_[found->second]);
   names_.push_back(name);
   places_.push_back(place.place());
 }

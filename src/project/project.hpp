@@ -11,7 +11,7 @@
 #include "io/read_options.hpp"
 #include "project/named.hpp"
 #include "score/definitions.hpp"
-#include "store/recorder.hpp"
+#include "store/run_recorder.hpp"
 
 // weir.yml and the files that it includes, as values. Every name in a loaded project refers to something, and is
 // spelt as its definition spells it.

@@ -43,15 +43,17 @@ Keys rule_keys(RuleSpec& rule, Keys more) {
     });
   };
   Labels& labels = rule.labels;
-  Keys keys{{"expect", "EEL that is true for a good row", condition(Sense::kExpect)},
-            {"fail_when", "EEL that is true for a bad row", condition(Sense::kFailWhen)},
-            {"on_missing", "What a row counts as when the rule gives NULL (default: unknown)",
-             form::choice({"unknown", "fail", "pass"},
-                          [&rule](std::size_t word) { rule.on_missing = static_cast<OnMissing>(word); })},
-            {"dimension", "The aspect of quality that it measures, such as Completeness", form::text(labels.dimension)},
-            {"description", "What it is for", form::text(labels.description)},
-            {"owner", "Who answers for it", form::text(labels.owner)},
-            {"cost", "The cost of each failure", form::number(kMostCost, [&labels](double cost) { labels.cost = cost; })}};
+  Keys keys{
+      {"expect", "EEL that is true for a good row", condition(Sense::kExpect)},
+      {"fail_when", "EEL that is true for a bad row", condition(Sense::kFailWhen)},
+      {"on_missing", "What a row counts as when the rule gives NULL (default: unknown)",
+       form::choice({"unknown", "fail", "pass"},
+                    [&rule](std::size_t word) { rule.on_missing = static_cast<OnMissing>(word); })},
+      {"dimension", "The aspect of quality that it measures, such as Completeness", form::text(labels.dimension)},
+      {"description", "What it is for", form::text(labels.description)},
+      {"owner", "Who answers for it", form::text(labels.owner)},
+      {"cost", "The cost of each failure",
+       form::number(kMostCost, [&labels](double cost) { labels.cost = cost; })}};
   std::ranges::move(more, std::back_inserter(keys));
   return keys;
 }

@@ -92,11 +92,14 @@ class CheckRunner {
                          .resolver = tables_,
                          .now = at_};
     // A key that the table has lost is an error of TABLE.key alone; the other checks then number their rows.
-    const auto is_column = [&](const std::string& name) { return find_name(source.column_names(), name).size() == 1; };
+    const auto is_column = [&](const std::string& name) {
+      return find_name(source.column_names(), name).size() == 1;
+    };
     if (std::ranges::all_of(table.key, is_column)) request.key = table.key;
     request.outputs.most_samples = project_->retention.rows_per_check;
     if (request.outputs.most_samples > 0)
-      request.outputs.samples = sink_opener(recorder_.samples_path(table.name), {.format = Format::kParquet}, *resources_);
+      request.outputs.samples =
+          sink_opener(recorder_.samples_path(table.name), {.format = Format::kParquet}, *resources_);
     CheckReport report = check_table(source, request, *resources_);
     report.tables.resize(1);
     tables_->rename(report.tables.front(), table);

@@ -32,8 +32,9 @@ Form weight_form(Part& part) {
 Form parts_form(std::vector<Part>& parts, const char* key, const char* help, Form (*inner)(std::vector<Part>&)) {
   return form::named([&parts, key, help, inner](const Yaml& name) {
     Part& part = parts.emplace_back(&name);
-    return form::record({{"weight", "Its share of 100 among its siblings (default: equal shares)", weight_form(part)},
-                         {key, help, inner(part.parts)}});
+    return form::record(
+        {{"weight", "Its share of 100 among its siblings (default: equal shares)", weight_form(part)},
+         {key, help, inner(part.parts)}});
   });
 }
 
@@ -43,16 +44,20 @@ Form checks_form(std::vector<Part>& checks) {
 }
 
 Form rules_form(std::vector<Part>& rules) {
-  return parts_form(rules, "checks", "The rule's checks that count, or each with its weight (default: all)", checks_form);
+  return parts_form(rules, "checks", "The rule's checks that count, or each with its weight (default: all)",
+                    checks_form);
 }
 
 Keys card_keys(CardDraft& card) {
   Thresholds& bands = card.thresholds;
   return {{"thresholds", "The scores at which the bands change",
-           form::record({{"low", "Red is below this (default: 5)", form::number(kBestScore, [&](double low) { bands.low = low; })},
-                         {"high", "Green starts at this (default: 8)", form::number(kBestScore, [&](double high) { bands.high = high; })}})},
+           form::record({{"low", "Red is below this (default: 5)",
+                          form::number(kBestScore, [&](double low) { bands.low = low; })},
+                         {"high", "Green starts at this (default: 8)",
+                          form::number(kBestScore, [&](double high) { bands.high = high; })}})},
           {"dimensions", "The aspects of quality that make up the score",
-           parts_form(card.dimensions, "rules", "The rules that count (default: those of all checks with this dimension)", rules_form),
+           parts_form(card.dimensions, "rules",
+                      "The rules that count (default: those of all checks with this dimension)", rules_form),
            kRequired}};
 }
 
@@ -107,17 +112,20 @@ class Expander {
 
   [[nodiscard]] ScorePart dimension(const Part& written) const {
     const std::string& name = written.name->text;
-    ScorePart made{.name = name,
-                   .parts = each(*written.name, written.parts, [&](const Part& part) { return std::vector{rule(part)}; })};
+    ScorePart made{.name = name, .parts = each(*written.name, written.parts, [&](const Part& part) {
+                                   return std::vector{rule(part)};
+                                 })};
     if (!written.parts.empty()) return made;
     std::vector<std::string> known;
     for (const ProjectCheck& check : *checks_) {
       known.push_back(check.labels.dimension);
       if (name_key(known.back()) != name_key(name)) continue;
       const auto found = std::ranges::find(made.parts, check.rule, &ScorePart::name);
-      (found == made.parts.end() ? made.parts.emplace_back(check.rule) : *found).parts.push_back({check.spec.name});
+      (found == made.parts.end() ? made.parts.emplace_back(check.rule) : *found)
+          .parts.push_back({check.spec.name});
     }
-    if (made.parts.empty()) throw Error(fmt::format("no check has the dimension `{}`", name), suggest(name, known));
+    if (made.parts.empty())
+      throw Error(fmt::format("no check has the dimension `{}`", name), suggest(name, known));
     return made;
   }
 
@@ -126,8 +134,9 @@ class Expander {
     const auto found = by_rule_.find(name_key(name));
     if (found == by_rule_.end()) throw Error(fmt::format("no check has the rule `{}`", name), help_for_rule(name));
     const Checks& bound = found->second;
-    ScorePart made{.name = bound.front()->rule,
-                   .parts = each(*written.name, written.parts, [&](const Part& part) { return checks(bound, part.name->text); })};
+    ScorePart made{.name = bound.front()->rule, .parts = each(*written.name, written.parts, [&](const Part& part) {
+                                                  return checks(bound, part.name->text);
+                                                })};
     if (!written.parts.empty()) return made;
     for (const ProjectCheck* const check : bound) made.parts.push_back({check->spec.name});
     return made;
@@ -151,7 +160,8 @@ class Expander {
       if (!find_name({check->spec.name, check->family}, name).empty()) made.push_back({check->spec.name});
     }
     if (made.empty())
-      throw Error(fmt::format("the rule `{}` has no check named `{}`", bound.front()->rule, name), suggest(name, known));
+      throw Error(fmt::format("the rule `{}` has no check named `{}`", bound.front()->rule, name),
+                  suggest(name, known));
     return made;
   }
 
@@ -161,7 +171,8 @@ class Expander {
 
 void add_card(Project& project, const Yaml& name, const Yaml& body, const CardDraft& card) {
   if (card.thresholds.low > card.thresholds.high) {
-    body.find("thresholds")->complain(fmt::format("`low` ({}) is above `high` ({})", card.thresholds.low, card.thresholds.high));
+    body.find("thresholds")
+        ->complain(fmt::format("`low` ({}) is above `high` ({})", card.thresholds.low, card.thresholds.high));
   }
   if (const Yaml* const written = body.find("dimensions"); written != nullptr && card.dimensions.empty())
     written->complain("a scorecard needs a dimension");

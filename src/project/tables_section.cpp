@@ -44,18 +44,18 @@ Form columns_form(std::vector<std::string>& expected) {
     if (kind > 0) expected.push_back(fmt::format("column_kind({}) == '{}'", quote_text(column), kKinds[kind]));
   };
   return form::map_or(form::named([expect](const Yaml& column) {
-                        return form::choice(kKinds, [expect, &column](std::size_t kind) { expect(column.text, kind); });
+                        return form::choice(kKinds,
+                                            [expect, &column](std::size_t kind) { expect(column.text, kind); });
                       }),
                       form::list(form::parsed([expect](Text column) { expect(column, 0); })));
 }
 
 Keys table_keys(TableDraft& draft) {
-  return source_keys(
-      draft.table,
-      {{"key", "The columns that name a row; checked as TABLE.key", form::texts(draft.table.key)},
-       {"columns", "The columns that it must have, or each with its kind; checked as TABLE.columns",
-        columns_form(draft.expected)},
-       {"allow_empty", "TABLE.key passes if there are no rows", form::flag(draft.allow_empty)}});
+  return source_keys(draft.table,
+                     {{"key", "The columns that name a row; checked as TABLE.key", form::texts(draft.table.key)},
+                      {"columns", "The columns that it must have, or each with its kind; checked as TABLE.columns",
+                       columns_form(draft.expected)},
+                      {"allow_empty", "TABLE.key passes if there are no rows", form::flag(draft.allow_empty)}});
 }
 
 /// Long lists go in brackets, since a chain of operators has a limit.
@@ -115,11 +115,8 @@ Keys source_keys(TableSpec& table, Keys more) {
                table.folder = path.folder();
              })},
             {"url", "A database, or files after s3://; may hold ${VARIABLE}", form::parsed(locate)}};
-  for (const ReadSetting& setting : read_settings()) {
-    std::string name = setting.name;
-    std::ranges::replace(name, '-', '_');
-    keys.push_back({std::move(name), setting.help, reading_form(setting, table.reading)});
-  }
+  for (const ReadSetting& setting : read_settings())
+    keys.push_back({setting.key(), setting.help, reading_form(setting, table.reading)});
   std::ranges::move(more, std::back_inserter(keys));
   return keys;
 }

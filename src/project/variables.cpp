@@ -5,7 +5,6 @@
 #include <algorithm>
 #include <cstdlib>
 #include <functional>
-#include <ranges>
 
 #include "base/credentials.hpp"
 #include "base/text.hpp"
@@ -29,7 +28,8 @@ std::string substitute(std::string_view text, const std::function<std::string(co
     const std::size_t end = text.find('}', at);
     const std::string name(text.substr(at + 2, end - at - 2));
     if (end == kNone || name.empty() || !std::ranges::all_of(name, is_word))
-      throw Error("this `${` does not name an environment variable", "write ${NAME}, or $${ for the characters themselves");
+      throw Error("this `${` does not name an environment variable",
+                  "write ${NAME}, or $${ for the characters themselves");
     out += value_of(name);
     text.remove_prefix(end + 1);
   }
@@ -40,6 +40,11 @@ std::string substitute(std::string_view text, const std::function<std::string(co
 
 void check_variables(std::string_view text) {
   (void)substitute(text, [](const std::string& name) { return name; });
+}
+
+std::string escape_variables(std::string text) {
+  for (std::size_t at = text.find("${"); at != kNone; at = text.find("${", at + 2)) text.insert(at, "$");
+  return text;
 }
 
 std::string Variables::expand(std::string_view text) {

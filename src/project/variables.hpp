@@ -13,6 +13,9 @@ namespace weir {
 /// Throws Error if a reference is badly written.
 void check_variables(std::string_view text);
 
+/// Text that expands to `text`.
+[[nodiscard]] std::string escape_variables(std::string text);
+
 /// Fills in references, and remembers the values so that they can be kept out of what is shown and stored.
 class Variables {
  public:

@@ -121,7 +121,8 @@ class YamlFile::Builder : public YAML::EventHandler {
     Yaml& node = *file_->nodes_.emplace_back(
         std::make_unique<Yaml>(Yaml{.kind = kind, .span = span_at(mark), .mistakes = mistakes_}));
     if ((tag != "?" && tag != "!") || node.span.text() == "!")
-      throw CodeError(node.span, "YAML takes `!` here for a tag", "in a rule write `not`; put other text in quotes");
+      throw CodeError(node.span, "YAML takes `!` here for a tag",
+                      "in a rule write `not`; put other text in quotes");
     ++size_;
     return node;
   }
@@ -148,9 +149,9 @@ class YamlFile::Builder : public YAML::EventHandler {
     const std::string_view rest = text_.substr(at, text_.find('\n', at) - at);
     if (rest.size() < 2 || rest[0] != '#' || is_ascii_space(rest[1]) || rest[1] == '#') return;
     if (!is_digit(rest[1]) && rest.find_first_of("#'", 1) == kNone) return;
-    mistakes_->add(
-        {&file_->code_, static_cast<std::uint32_t>(at), static_cast<std::uint32_t>(at + rest.size())},
-        "YAML takes this for a comment", fmt::format("{}; or, for a comment, a space after the #", kQuoteHelp));
+    mistakes_->add({&file_->code_, static_cast<std::uint32_t>(at), static_cast<std::uint32_t>(at + rest.size())},
+                   "YAML takes this for a comment",
+                   fmt::format("{}; or, for a comment, a space after the #", kQuoteHelp));
   }
 
   void open(Yaml& node, YAML::anchor_t anchor, YAML::EmitterStyle::value style) {
@@ -218,8 +219,9 @@ YamlFile::YamlFile(std::string path, std::string text, Diagnostics& mistakes)
     for (YAML::Parser parser(stream); parser.HandleNextDocument(builder);) {
     }
   } catch (const YAML::Exception& failure) {
-    throw CodeError(builder.span_at(failure.mark), "this is not YAML: " + failure.msg,
-                    "indent with spaces; put a value in double quotes if it has any of , : # { } [ ] or starts with a quote");
+    throw CodeError(
+        builder.span_at(failure.mark), "this is not YAML: " + failure.msg,
+        "indent with spaces; put a value in double quotes if it has any of , : # { } [ ] or starts with a quote");
   }
   if (root_ == nullptr) root_ = &builder.make(Yaml::Kind::kNothing, YAML::Mark(), "?");
 }

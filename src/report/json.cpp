@@ -81,6 +81,11 @@ std::string render_errors_json(const std::vector<Diagnostic>& errors) {
   return dump({{"status", "error"}, {"errors", json_list(errors)}});
 }
 
+std::string render_starter_json(const std::string& path, std::size_t checks,
+                                const std::vector<std::string>& variables) {
+  return dump({{"project", path}, {"checks", checks}, {"variables", variables}});
+}
+
 std::string render_required_json(const std::vector<std::string>& names) { return dump({{"required", names}}); }
 
 }  // namespace weir
