@@ -18,14 +18,6 @@ TextTable::Cell mark(const CheckResult& check) {
   }
 }
 
-std::string one_line(std::string_view name, std::size_t most) {
-  std::string joined;
-  for (const char c : name) {
-    if (!is_ascii_space(c) || !joined.ends_with(' ')) joined += is_ascii_space(c) ? ' ' : c;
-  }
-  return printable(joined, most);
-}
-
 std::string remark(const CheckResult& check) {
   if (check.status == Status::kError || check.status == Status::kEmpty || check.status == Status::kWarned)
     return std::string(status_name(check.status));

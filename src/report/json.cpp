@@ -15,15 +15,9 @@ Json example_json(const FailedRow& example) {
 }
 
 Json check_json(const CheckResult& check) {
-  const Tally& tally = check.tally;
-  Json json = {{"name", check.name},
-               {"status", status_name(check.status)},
-               {"passed", tally.passed},
-               {"failed", tally.failed},
-               {"unknown", tally.unknown},
-               {"filtered", tally.filtered},
-               {"unreadable", tally.unreadable},
-               {"score", tally.score()}};
+  Json json = {{"name", check.name}, {"status", status_name(check.status)}};
+  json.update(json_of(check.tally));
+  json["score"] = check.tally.score();
   if (check.repeats)
     json["repeats"] = {
         {"values", check.repeats->values}, {"rows", check.repeats->rows}, {"surplus", check.repeats->surplus()}};
@@ -63,6 +57,14 @@ Json json_of(const std::vector<NamedValue>& values) {
   Json cells = Json::object();
   for (const NamedValue& value : values) cells[value.name] = value.text;
   return cells;
+}
+
+Json json_of(const Tally& tally) {
+  return {{"passed", tally.passed},
+          {"failed", tally.failed},
+          {"unknown", tally.unknown},
+          {"filtered", tally.filtered},
+          {"unreadable", tally.unreadable}};
 }
 
 Json json_of(const Written& written) {

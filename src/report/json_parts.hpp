@@ -2,6 +2,7 @@
 
 #include <nlohmann/json.hpp>
 
+#include "check/result.hpp"
 #include "lang/diagnostic.hpp"
 #include "table/named_value.hpp"
 #include "table/output.hpp"
@@ -17,6 +18,7 @@ using Json = nlohmann::ordered_json;
 
 [[nodiscard]] Json json_of(const Diagnostic& diagnostic);
 [[nodiscard]] Json json_of(const TableSummary& table);
+[[nodiscard]] Json json_of(const Tally& tally);
 [[nodiscard]] Json json_of(const Written& written);
 [[nodiscard]] Json json_of(const std::vector<NamedValue>& values);
 

@@ -60,6 +60,14 @@ std::string TextTable::render(const Terminal& terminal, std::size_t indent) cons
   return out;
 }
 
+std::string one_line(std::string_view text, std::size_t most) {
+  std::string joined;
+  for (const char c : text) {
+    if (!is_ascii_space(c) || !joined.ends_with(' ')) joined += is_ascii_space(c) ? ' ' : c;
+  }
+  return printable(joined, most);
+}
+
 std::string share(std::uint64_t part, std::uint64_t whole) {
   if (part == 0 || part >= whole) return part == 0 ? "0%" : "100%";
   const double percent = 100 * static_cast<double>(part) / static_cast<double>(whole);

@@ -41,6 +41,8 @@ class TextTable {
   std::vector<std::vector<Cell>> rows_;
 };
 
+/// printable(), with each run of white space as one space.
+[[nodiscard]] std::string one_line(std::string_view text, std::size_t most);
 /// "12.5%". Never "0%" or "100%" unless that is exact.
 [[nodiscard]] std::string share(std::uint64_t part, std::uint64_t whole);
 /// For reading at a glance: cents, or four digits of a small number, and commas.

@@ -17,7 +17,8 @@ std::vector<Scorecard> Definitions::scorecards_or_default() const {
   Scorecard overall{.name = "Overall"};
   for (const CheckDefinition& check : checks) {
     ScorePart& dimension = find_or_add(overall.dimensions, check.dimension.empty() ? "Other" : check.dimension);
-    find_or_add(dimension.parts, check.rule.empty() ? check.name : check.rule).parts.push_back({.name = check.name});
+    find_or_add(dimension.parts, check.rule.empty() ? check.name : check.rule)
+        .parts.push_back({.name = check.name});
   }
   return {overall};
 }

@@ -1,15 +1,17 @@
 #pragma once
 
 #include <filesystem>
-#include <optional>
 #include <string>
+#include <string_view>
 
-#include "base/file.hpp"
 #include "base/sqlite.hpp"
 
 // The store's folder and its database. For the files of this folder only.
 
 namespace weir {
+
+/// In the store's folder: a folder of Parquet files for each run whose failing rows are kept.
+inline constexpr std::string_view kRowsFolder = "rows";
 
 /// Opens the database in `folder`, in the current format, making both if need be.
 [[nodiscard]] Sqlite create_database(const std::filesystem::path& folder);
@@ -18,6 +20,14 @@ namespace weir {
 
 /// Makes a folder that only its owner can enter, unless it exists.
 void create_private_folder(const std::filesystem::path& folder);
+
+[[nodiscard]] inline Value count_value(std::uint64_t count) {
+  return Value::integer(static_cast<std::int64_t>(count));
+}
+/// NULL for empty text.
+[[nodiscard]] inline Value text_or_null(const std::string& text) {
+  return text.empty() ? Value() : Value::text(text);
+}
 
 /// Undoes its changes unless it is committed. Reads within one all see the same state.
 class Transaction {

@@ -7,10 +7,10 @@
 #include <string>
 #include <vector>
 
-#include "base/file.hpp"
 #include "base/sqlite.hpp"
 #include "check/result.hpp"
 #include "score/definitions.hpp"
+#include "store/folder_lock.hpp"
 
 namespace weir {
 
@@ -43,12 +43,18 @@ class RunRecorder {
   void record(const CheckReport& report, const Definitions& definitions);
 
  private:
+  /// Deletes the files that hold no row, and returns the size of the others.
+  std::uint64_t settle_samples(const CheckReport& report, const Definitions& definitions);
+  std::int64_t insert_run(const Definitions& definitions, std::uint64_t rows_bytes);
+  void insert_tables(std::int64_t run, const CheckReport& report);
+
   std::filesystem::path folder_;
   std::int64_t at_;
   Retention retention_;
   Sqlite database_;
   /// The run's own folder of failing rows, locked so that no other run takes it for an orphan.
-  std::optional<File> rows_folder_;
+  std::filesystem::path rows_folder_;
+  std::optional<FolderLock> rows_lock_;
   std::map<std::string, std::filesystem::path> samples_;
 };
 

@@ -1,1 +1,166 @@
 #include "store/store.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <limits>
+#include <map>
+#include <ranges>
+
+#include "base/date.hpp"
+#include "base/error.hpp"
+#include "base/text.hpp"
+#include "store/database.hpp"
+#include "store/encoding.hpp"
+
+namespace weir {
+namespace {
+
+namespace fs = std::filesystem;
+
+constexpr std::size_t kTrendPoints = 14;
+constexpr std::string_view kOutcomeColumns =
+    "at, status, holds, passed, failed, unknown, filtered, unreadable, error";
+constexpr std::string_view kOfCheck = "results.check_id = (SELECT id FROM checks WHERE name = ?)";
+constexpr std::string_view kNewestFirst = "ORDER BY at DESC, results.run_id DESC";
+
+/// Reads a result's columns from left to right.
+class Columns {
+ public:
+  explicit Columns(const Sqlite::Statement& row) : row_(&row) {}
+
+  Value next() { return (*row_)[position_++]; }
+  std::uint64_t count() { return next().bits; }
+  std::string text() { return std::string(next().as_text()); }
+
+  /// Reads kOutcomeColumns.
+  Outcome outcome() {
+    return {.at = next().as_integer(),
+            .status = static_cast<Status>(count()),
+            .holds = count() != 0,
+            .tally = {count(), count(), count(), count(), count()},
+            .error = text()};
+  }
+
+ private:
+  const Sqlite::Statement* row_;
+  std::size_t position_ = 0;
+};
+
+/// The last run of each of the last days with any until `until`, oldest first.
+std::vector<Moment> find_moments(const Sqlite& database, std::int64_t until) {
+  auto last_run =
+      database.prepare("SELECT at, definitions_id FROM runs WHERE at <= ? ORDER BY at DESC, id DESC LIMIT 1");
+  auto stored = database.prepare("SELECT json FROM definitions WHERE id = ?");
+  auto last_result = database.prepare(fmt::format("SELECT {} FROM results WHERE {} AND at <= ? {} LIMIT 1",
+                                                  kOutcomeColumns, kOfCheck, kNewestFirst));
+  std::map<std::int64_t, std::shared_ptr<const Definitions>> decoded;
+  std::vector<Moment> moments;
+  while (moments.size() < kTrendPoints && last_run.bind({Value::integer(until)}).step()) {
+    const std::int64_t at = last_run[0].as_integer();
+    auto& definitions = decoded[last_run[1].as_integer()];
+    if (!definitions) {
+      stored.bind({last_run[1]}).step();
+      definitions = std::make_shared<Definitions>(decode_definitions(stored[0].as_text()));
+    }
+    const auto latest = [last_result, at](const std::string& check) mutable -> std::optional<Outcome> {
+      if (!last_result.bind({Value::text(check), Value::integer(at)}).step()) return std::nullopt;
+      return Columns(last_result).outcome();
+    };
+    moments.push_back({at, definitions, latest});
+    until = at - time_of_day(at) - 1;
+  }
+  std::ranges::reverse(moments);
+  return moments;
+}
+
+class HistoryReader {
+ public:
+  HistoryReader(const Sqlite& database, const fs::path& folder)
+      : rows_(folder / kRowsFolder),
+        query_(database.prepare(fmt::format(R"(
+          SELECT results.run_id, {}, scope, aggregates, table_name, text, dimension, cost, row_count, malformed,
+                 folder || '/' || rows_file, rows_per_check
+          FROM results JOIN versions ON versions.id = version_id
+          LEFT JOIN run_tables ON run_tables.run_id = results.run_id AND run_tables.name = table_name
+          LEFT JOIN kept_rows ON kept_rows.run_id = results.run_id
+          WHERE {} {})",
+                                            kOutcomeColumns, kOfCheck, kNewestFirst))) {}
+
+  CheckHistory read(const std::string& check, std::size_t most_runs) {
+    CheckHistory history{.name = check};
+    query_.bind({Value::text(check)});
+    while (!history.has_earlier_runs && query_.step()) {
+      PastRun run = read_run();
+      if (!history.runs.empty()) {
+        PastRun& later = history.runs.back();
+        later.has_new_rule = later.text != run.text || later.table != run.table;
+      }
+      history.has_earlier_runs = history.runs.size() == most_runs;
+      if (!history.has_earlier_runs) history.runs.push_back(std::move(run));
+    }
+    std::ranges::reverse(history.runs);
+    return history;
+  }
+
+ private:
+  [[nodiscard]] PastRun read_run() const {
+    Columns columns(query_);
+    PastRun run{.run = columns.next().as_integer(),
+                .outcome = columns.outcome(),
+                .scope = static_cast<CheckScope>(columns.count()),
+                .values = decode_values(columns.text()),
+                .table = columns.text(),
+                .text = columns.text(),
+                .dimension = columns.text()};
+    if (const Value cost = columns.next(); !cost.is_null()) run.cost_per_failure = cost.as_real();
+    if (const Value rows = columns.next(); !rows.is_null()) run.table_rows = rows.bits;
+    run.malformed = columns.count();
+    const std::string file = columns.text();
+    const std::uint64_t most = columns.count();
+    const std::uint64_t failed = run.outcome.tally.failed;
+    if (!file.empty() && failed > 0 && run.scope == CheckScope::kRows && run.outcome.status != Status::kError)
+      run.kept_rows = {rows_ / file, std::min(failed, most), failed > most};
+    return run;
+  }
+
+  fs::path rows_;
+  Sqlite::Statement query_;
+};
+
+}  // namespace
+
+Store::Store(fs::path folder) : folder_(std::move(folder)), database_(open_database(folder_)) {}
+
+ScoreReport Store::scores(const Definitions& current, const std::optional<std::string>& name,
+                          std::optional<std::int64_t> as_of) const {
+  const Transaction snapshot(database_, Transaction::Mode::kRead);
+  const std::vector<Moment> moments =
+      find_moments(database_, as_of.value_or(std::numeric_limits<std::int64_t>::max()));
+  ScoreReport report = roll_up(as_of && !moments.empty() ? *moments.back().definitions : current, name, moments);
+  report.as_of = as_of;
+  return report;
+}
+
+CheckHistory Store::history(const Definitions& current, const std::string& check, std::size_t most_runs) const {
+  CheckHistory history = HistoryReader(database_, folder_).read(check, most_runs);
+  const auto names =
+      current.checks | std::views::transform(&CheckDefinition::name) | std::ranges::to<std::vector>();
+  if (history.runs.empty() && !history.has_earlier_runs && !std::ranges::contains(names, check)) {
+    const std::string near = suggest(check, names);
+    throw Error(fmt::format("no check named `{}`", check),
+                near.empty() ? "leave the name out to see all the checks" : near);
+  }
+  return history;
+}
+
+HistoryOverview Store::overview(const Definitions& current) const {
+  const Transaction snapshot(database_, Transaction::Mode::kRead);
+  HistoryReader reader(database_, folder_);
+  HistoryOverview overview;
+  for (const CheckDefinition& check : current.checks)
+    overview.checks.push_back(reader.read(check.name, kTrendPoints));
+  return overview;
+}
+
+}  // namespace weir

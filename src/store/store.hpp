@@ -17,8 +17,9 @@ class Store {
   /// newer weir wrote it.
   explicit Store(std::filesystem::path folder);
 
-  /// The scorecard `name`, or all. With `as_of`, the definitions are those of the last run until then, and `current`
-  /// serves only if there was none. Trends have a point for each of the last days on which something ran.
+  /// The scorecard `name`, or all. With `as_of`, the definitions are those of the last run until then, and
+  /// `current` serves only if there was none. Trends have a point for each of the last days on which something
+  /// ran.
   [[nodiscard]] ScoreReport scores(const Definitions& current, const std::optional<std::string>& name = {},
                                    std::optional<std::int64_t> as_of = {}) const;
 

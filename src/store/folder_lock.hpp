@@ -1,0 +1,23 @@
+#pragma once
+
+#include <dirent.h>
+
+#include <filesystem>
+#include <memory>
+
+namespace weir {
+
+/// An exclusive lock on a folder, among threads and processes. It ends with this object, or with the process,
+/// however that ends.
+class FolderLock {
+ public:
+  /// Waits for its turn.
+  explicit FolderLock(const std::filesystem::path& folder);
+
+  [[nodiscard]] static bool is_held(const std::filesystem::path& folder);
+
+ private:
+  std::shared_ptr<DIR> folder_;
+};
+
+}  // namespace weir
