@@ -73,7 +73,7 @@ Keys check_keys_of(const Project& project, CheckDraft& draft) {
 }
 
 /// A binding for each parameter and argument. One over a list of columns has the first.
-std::vector<NameBinding> bind(const RuleSpec& rule, const std::vector<Argument>& arguments) {
+std::vector<NameBinding> bindings_for(const RuleSpec& rule, const std::vector<Argument>& arguments) {
   std::vector<NameBinding> bindings = rule.parameters;
   std::vector<std::string> parameters;
   for (NameBinding& binding : bindings) parameters.push_back(binding.column = binding.name);
@@ -114,7 +114,7 @@ void add_check(Project& project, const Yaml& name, const Yaml& body, CheckDraft 
   spec.rule = draft.rule.code;
   spec.sense = draft.rule.sense;
   spec.on_missing = draft.rule.on_missing;
-  spec.mappings = bind(draft.rule, draft.arguments);
+  spec.mappings = bindings_for(draft.rule, draft.arguments);
   check.rule = draft.rule.name.empty() ? name.text : draft.rule.name;
   check.labels = draft.rule.labels;
 

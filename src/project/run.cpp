@@ -85,12 +85,13 @@ class CheckRunner {
 
   CheckReport scan(const TableSpec& table, const std::vector<CheckSpec>& specs) {
     const Source& source = tables_->open(table);
-    CheckRequest request{.checks = specs,
-                         .library = project_->library,
-                         .session = *session_,
-                         .isolates_mistakes = true,
-                         .resolver = tables_,
-                         .now = at_};
+    CheckRequest request;
+    request.checks = specs;
+    request.library = project_->library;
+    request.session = *session_;
+    request.isolates_mistakes = true;
+    request.resolver = tables_;
+    request.now = at_;
     // A key that the table has lost is an error of TABLE.key alone; the other checks then number their rows.
     const auto is_column = [&](const std::string& name) {
       return find_name(source.column_names(), name).size() == 1;
