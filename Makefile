@@ -21,10 +21,13 @@ build/$(PRESET)/environment.yml: environment.yml
 	$(BUILD) cmake --preset $(PRESET) --fresh --log-level=WARNING >/dev/null
 	@cp $< $@
 
-# The example has faults on purpose, so the status to expect is 1.
+# The examples have faults on purpose, so the status to expect is 1.
 demo: build
 	build/weir check examples/contacts/contacts.csv --rules examples/contacts/rules.csv \
 	  --expect 'Age >= 18' --expect 'unique(ID)' --key ID; [ $$? -eq 1 ]
+	$(TEST) python examples/project/generate.py build/weir
+	build/weir check --project examples/project/weir.yml; [ $$? -eq 1 ]
+	build/weir score --project examples/project/weir.yml
 
 # Takes arguments for pytest, such as: make test ARGS='-k diff'
 test: build
@@ -45,6 +48,7 @@ format:
 
 docs: build
 	build/weir functions --markdown >docs/functions.md
+	build/weir schema >schema/weir.schema.json
 
 # SCRIPT is race, jobs or limits, and takes arguments, such as: make bench ARGS='rules --rows 1000000'
 SCRIPT ?= race

@@ -8,6 +8,8 @@ dependencies:
   - pytest
   - pytest-xdist
   - pyarrow=25
+  - jsonschema
+  - pyyaml
   - openpyxl
   - pandas
   - pyreadstat

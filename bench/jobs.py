@@ -20,13 +20,14 @@ import customers
 import diffs
 import profiles
 import programs
+import projects
 import sas_files
 import workbooks
 from job import Job
 from race import Answer, Race, median_seconds
 
 # Each is a module with `jobs(race) -> dict[str, Job]`.
-GROUPS = [programs, diffs, profiles, sas_files, workbooks]
+GROUPS = [programs, projects, diffs, profiles, sas_files, workbooks]
 
 # A child's peak starts at its parent's size, so a small interpreter launches the run that is measured.
 PEAK_KIB = """

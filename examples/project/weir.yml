@@ -1,0 +1,54 @@
+# yaml-language-server: $schema=../../schema/weir.schema.json
+# A shop's customers and orders. generate.py writes the tables, and weeks of history.
+include: rules/*.yml
+
+tables:
+  customers:
+    path: data/customers.csv
+    key: id
+    columns: {id: number, name: text, email: text, phone: text, state: text, age: number}
+  orders: {path: data/orders.csv, key: order_id}
+lookups:
+  states: {path: states.csv, key: code, value: name}
+
+checks:
+  reachable: {table: customers, rule: both_missing, map: {a: email, b: phone}, warn: 0, allow: 5%}
+  filled: {table: customers, rule: present, map: {value: [name, state]}, allow: 2%}
+  age: {table: customers, rule: in_range, map: {value: age}, with: {low: 18, high: 110}}
+  state_known: {table: customers, expect: "in_lookup('states', state)", dimension: Validity}
+  total: {table: orders, rule: in_range, map: {value: total}, with: {low: 0, high: 5000}, cost: 12}
+  customer_known:
+    table: orders
+    expect: in_table(customer, 'customers', 'id')
+    dimension: Consistency
+    owner: Sales operations
+    cost: 8
+  credit_limit:
+    table: orders
+    group_by: customer
+    expect: sum(total) <= 2000
+    dimension: Consistency
+    warn: 0
+    allow: 1%
+  steady_volume:
+    description: The number of orders moves by less than a fifth from one run to the next
+    table: orders
+    expect: abs(count() - previous(count())) < 0.2 * previous(count())
+    on_missing: pass
+    dimension: Consistency
+
+diffs:
+  overnight: {old: {path: data/customers_before.csv}, new: customers, key: id}
+
+scorecards:
+  Shop:
+    thresholds: {low: 8, high: 9.5}
+    dimensions:
+      Completeness:
+        weight: 40
+        rules:
+          both_missing: {weight: 70}
+          present: {weight: 30, checks: {filled.name: 60, filled.state: 40}}
+      Validity: {weight: 30}
+      Consistency: {weight: 20}
+      Uniqueness: {weight: 10}
