@@ -8,6 +8,7 @@ weir records one run, and SQL adds the earlier ones. Exits 1 if an answer is wro
 
 import argparse
 import json
+import resource
 import sqlite3
 import statistics
 import subprocess
@@ -20,6 +21,7 @@ from pathlib import Path
 
 LAST_RUN = datetime(2025, 12, 31, 23, tzinfo=UTC)
 ROWS = 1_000_000
+REPEATS = 7
 TARGET_SECONDS = 0.2
 
 
@@ -51,6 +53,11 @@ def add_earlier_runs(store: Path, hours: int) -> int:
         return int(db.execute("select count(*) from results").fetchone()[0])
 
 
+def children_cpu_seconds() -> float:
+    usage = resource.getrusage(resource.RUSAGE_CHILDREN)
+    return usage.ru_utime + usage.ru_stime
+
+
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
     parser.add_argument("--weir", type=Path, required=True)
@@ -76,13 +83,18 @@ def main() -> None:
         midway = args.hours // 2
         as_of = ("score", "--as-of", (LAST_RUN - timedelta(hours=midway)).isoformat())
         card = json.loads(weir(*as_of, "--json")[1])["scorecards"][0]
-        if card["cost"] != args.checks * failures(midway) or abs(card["score"] - 10 * (1 - failures(midway) / ROWS)) > 1e-9:
+        if (
+            card["cost"] != args.checks * failures(midway)
+            or abs(card["score"] - 10 * (1 - failures(midway) / ROWS)) > 1e-9
+        ):
             sys.exit(f"wrong answer: score {card['score']}, cost {card['cost']}")
 
         slowest = 0.0
         for words in [("score",), ("score", "--json"), as_of, ("history",), ("history", "c0"), ("check",)]:
-            seconds = statistics.median(weir(*words)[0] for _ in range(7))
-            print(f"weir {' '.join(words):45} {seconds * 1000:5.0f} ms")
+            cpu_before = children_cpu_seconds()
+            seconds = statistics.median(weir(*words)[0] for _ in range(REPEATS))
+            cpu = (children_cpu_seconds() - cpu_before) / REPEATS
+            print(f"weir {' '.join(words):45} {seconds * 1000:5.0f} ms, {cpu * 1000:4.0f} ms of CPU")
             if words[0] != "check":
                 slowest = max(slowest, seconds)
     sys.exit(slowest > TARGET_SECONDS)
