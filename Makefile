@@ -25,7 +25,7 @@ build/$(PRESET)/environment.yml: environment.yml
 demo: build
 	build/weir check examples/contacts/contacts.csv --rules examples/contacts/rules.csv \
 	  --expect 'Age >= 18' --expect 'unique(ID)' --key ID; [ $$? -eq 1 ]
-	$(TEST) python examples/project/generate.py build/weir
+	$(TEST) python examples/project/make_history.py build/weir
 	build/weir check --project examples/project/weir.yml; [ $$? -eq 1 ]
 	build/weir score --project examples/project/weir.yml
 

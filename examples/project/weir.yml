@@ -1,5 +1,5 @@
 # yaml-language-server: $schema=../../schema/weir.schema.json
-# A shop's customers and orders. generate.py writes the tables, and weeks of history.
+# A shop's customers and orders. make_history.py writes the tables, and weeks of history.
 include: rules/*.yml
 
 tables:

@@ -1,7 +1,7 @@
 #!/usr/bin/env python3
 """Gives the example project a past: writes its tables for each of the last 42 days, and checks them.
 
-    generate.py WEIR
+    make_history.py WEIR
 
 The data is made up. It improves from day to day, except for one bad load. Today's tables are left unchecked.
 """
