@@ -12,22 +12,29 @@ bool has_fraction(Value number) {
   return number.tag == Tag::kDecimal && Digits::of(number).exponent < 0;
 }
 
+/// The first eight bytes mostly settle it, without a call.
+std::strong_ordering compare_texts(std::string_view a, std::string_view b) {
+  if (a.size() >= 8 && b.size() >= 8) {
+    const std::uint64_t left = std::byteswap(load<std::uint64_t>(a.data()));
+    const std::uint64_t right = std::byteswap(load<std::uint64_t>(b.data()));
+    if (left != right) return left <=> right;
+  }
+  return a <=> b;
+}
+
 }  // namespace
 
 std::weak_ordering compare_meanings(Value a, Value b) {
   if (is_number(a.tag) && is_number(b.tag)) return compare_numbers(a, b);
   if (a.tag != b.tag || is_boolean(a.tag)) return a.tag <=> b.tag;
-  if (a.tag == Tag::kText) return a.as_text() <=> b.as_text();
-  return a.as_date() <=> b.as_date();
+  return a.tag == Tag::kText ? compare_texts(a.as_text(), b.as_text()) : a.as_date() <=> b.as_date();
 }
 
 Datum spelled(Value meant, const Field& field) {
-  Bytes key;
-  add_to_key(key, meant);
-  const char* bytes = key.data();
-  const Value canonical = unpack(bytes);
-  Datum datum = Datum::of(canonical);
-  if (!canonical.has_text()) datum.text = cell_text(canonical, {.date_form = field.date_form});
+  Bytes scratch;
+  const Value same = canonical(meant, scratch);
+  Datum datum = Datum::of(same);
+  if (!same.has_text()) datum.text = cell_text(same, {.date_form = field.date_form});
   return datum;
 }
 
@@ -44,12 +51,15 @@ void Statistics::Suspects::merge(const Suspects& other) {
   for (const std::string& example : other.examples) add(example, 0);
 }
 
-void Statistics::widen_range(Value meant) {
+inline void Statistics::widen_range(Value meant) {
+  if (meant.tag == Tag::kText && !min_.is_null() && compare_texts(meant.as_text(), min_.text) >= 0 &&
+      compare_texts(meant.as_text(), max_.text) <= 0)
+    return;
   if (min_.is_null() || compare_meanings(meant, min_.value()) < 0) min_ = Datum::of(meant);
   if (max_.is_null() || compare_meanings(meant, max_.value()) > 0) max_ = Datum::of(meant);
 }
 
-void Statistics::add_text(std::string_view text, std::uint64_t weight, Arena& arena) {
+inline void Statistics::add_text(std::string_view text, std::uint64_t weight) {
   const std::uint64_t length = count_characters(text);
   shortest_ = std::min(shortest_, length);
   longest_ = std::max(longest_, length);
@@ -58,12 +68,9 @@ void Statistics::add_text(std::string_view text, std::uint64_t weight, Arena& ar
     padded_.add(text, weight);
     if (trimmed == 0) blank_ += weight;
   }
-  if (!patterns_) return;
-  patterns_->add(pattern_of(text, arena), weight);
-  if (patterns_->load() > most_patterns_) patterns_.reset();
 }
 
-void Statistics::add(Value meant, std::uint64_t weight, Arena& arena) {
+inline void Statistics::add_one(Value meant, std::uint64_t weight) {
   present_ += weight;
   if (!fits_kind(meant, *field_)) [[unlikely]] {
     if (meant.tag == Tag::kError) {
@@ -75,11 +82,21 @@ void Statistics::add(Value meant, std::uint64_t weight, Arena& arena) {
   }
   widen_range(meant);
   if (meant.tag == Tag::kText) {
-    add_text(meant.as_text(), weight, arena);
+    add_text(meant.as_text(), weight);
   } else if (is_number(meant.tag)) {
     moments_.add(meant, weight);
     has_fractions_ = has_fractions_ || has_fraction(meant);
   }
+}
+
+void Statistics::add(std::span<const Weighted> meanings, Arena& arena) {
+  for (const auto& [meant, weight] : meanings) add_one(meant, weight);
+  if (!patterns_ || min_.tag != Tag::kText) return;
+  // Hashing a pattern just after writing it would wait for the writes.
+  std::vector<std::string_view> patterns(meanings.size());
+  for (std::size_t i = 0; i < meanings.size(); ++i) patterns[i] = pattern_of(meanings[i].value.as_text(), arena);
+  patterns_->add_all(patterns, [meanings](std::size_t i) { return meanings[i].count; });
+  if (patterns_->load() > most_patterns_) patterns_.reset();
 }
 
 void Statistics::merge(const Statistics& other) {

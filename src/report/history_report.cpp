@@ -77,7 +77,7 @@ Json run_json(const PastRun& run) {
   Json json = json_of(run.outcome);
   json["run"] = run.run;
   json["scope"] = kScopes.at(std::to_underlying(run.scope));
-  if (!run.values.empty()) json["values"] = json_of(run.values);
+  if (!run.values.empty()) json["values"] = typed_json(run.values);
   json["rule"] = run.text;
   json["rule_changed"] = run.has_new_rule;
   json["dimension"] = run.dimension.empty() ? Json() : Json(run.dimension);
