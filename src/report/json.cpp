@@ -7,18 +7,6 @@
 namespace weir {
 namespace {
 
-/// Numbers as numbers, unless a double would change them.
-Json typed_json(const std::vector<NamedValue>& values) {
-  Json json = json_of(values);
-  for (const NamedValue& value : values) {
-    const Value number = value.text && !value.is_text ? parse_number(*value.text) : Value{};
-    if (number.tag == Tag::kInteger) json[value.name] = number.as_integer();
-    if (number.tag == Tag::kReal) json[value.name] = number.as_real();
-    if (!value.is_text && (value.text == "true" || value.text == "false")) json[value.name] = value.text == "true";
-  }
-  return json;
-}
-
 Json example_json(const FailedRow& example) {
   Json json = {{"row", example.row}};
   if (!example.key.empty()) json["key"] = json_of(example.key);
@@ -28,15 +16,9 @@ Json example_json(const FailedRow& example) {
 }
 
 Json check_json(const CheckResult& check) {
-  const Tally& tally = check.tally;
-  Json json = {{"name", check.name},
-               {"status", status_name(check.status)},
-               {"passed", tally.passed},
-               {"failed", tally.failed},
-               {"unknown", tally.unknown},
-               {"filtered", tally.filtered},
-               {"unreadable", tally.unreadable},
-               {"score", tally.score()}};
+  Json json = {{"name", check.name}, {"status", status_name(check.status)}};
+  json.update(json_of(check.tally));
+  json["score"] = check.tally.score();
   if (check.scope != CheckScope::kRows) json["scope"] = check.scope == CheckScope::kSet ? "set" : "groups";
   if (check.scope == CheckScope::kSet) json["values"] = typed_json(check.values);
   if (check.repeats && check.repeats->are_conflicts)
@@ -82,6 +64,25 @@ Json json_of(const std::vector<NamedValue>& values) {
   return cells;
 }
 
+Json typed_json(const std::vector<NamedValue>& values) {
+  Json json = json_of(values);
+  for (const NamedValue& value : values) {
+    const Value number = value.text && !value.is_text ? parse_number(*value.text) : Value{};
+    if (number.tag == Tag::kInteger) json[value.name] = number.as_integer();
+    if (number.tag == Tag::kReal) json[value.name] = number.as_real();
+    if (!value.is_text && (value.text == "true" || value.text == "false")) json[value.name] = value.text == "true";
+  }
+  return json;
+}
+
+Json json_of(const Tally& tally) {
+  return {{"passed", tally.passed},
+          {"failed", tally.failed},
+          {"unknown", tally.unknown},
+          {"filtered", tally.filtered},
+          {"unreadable", tally.unreadable}};
+}
+
 Json json_of(const Written& written) {
   return {{"name", written.what}, {"rows", written.rows}, {"guarded_cells", written.guarded_cells}};
 }
@@ -96,6 +97,11 @@ std::string render_json(const CheckReport& report) {
 
 std::string render_errors_json(const std::vector<Diagnostic>& errors) {
   return dump({{"status", "error"}, {"errors", json_list(errors)}});
+}
+
+std::string render_starter_json(const std::string& path, std::size_t checks,
+                                const std::vector<std::string>& variables) {
+  return dump({{"project", path}, {"checks", checks}, {"variables", variables}});
 }
 
 std::string render_required_json(const std::vector<std::string>& names) { return dump({{"required", names}}); }
