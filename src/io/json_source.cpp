@@ -12,6 +12,7 @@
 #include "io/block_chain.hpp"
 #include "io/csv_dialect.hpp"
 #include "io/json_lines.hpp"
+#include "io/json_syntax.hpp"
 #include "io/typed_cells.hpp"
 #include "table/key.hpp"
 #include "table/key_index.hpp"
@@ -249,15 +250,14 @@ class JsonReader : public Reader {
         text = text_.copy(text);
       }
     } else if (text[0] == '{' || text[0] == '[') {
-      if (value.raw_json().get(text) != 0) return LineParser::kNotJson;
+      if (value.raw_json().get(text) != 0 || !is_json_container(text)) return LineParser::kNotJson;
       char* const compact = text_.allocate(text.size() + simdjson::SIMDJSON_PADDING);
       std::size_t size = 0;
       if (is_wanted && simdjson::minify(text.data(), text.size(), compact, size) != 0) return LineParser::kNotJson;
       text = {compact, size};
     } else if (text == "null") {
       return nullptr;
-    } else if (!is_digit(text[0]) && text[0] != '-' && text != "true" && text != "false" && text != "NaN" &&
-               text != "Infinity") {
+    } else if (!is_json_literal(text)) {
       return LineParser::kNotJson;
     }
     if (is_wanted) cells_[column].set(summary_.rows, text_cell(text));
@@ -296,6 +296,7 @@ class JsonSource : public Source {
     set_schema(find_columns(json_));
     if (!column_names().empty()) return;
     const std::string start = json_.file.start(4096);
+    if (start.size() < 4096 && trim(std::string_view(start).substr(json_.begin)).empty()) return;
     require_utf8(std::string_view(start).substr(0, start.size() < 4096 ? start.size() : start.rfind('\n') + 1), 1,
                  name);
     throw Error(fmt::format("{} has no JSON objects with keys, so it has no columns", name),
