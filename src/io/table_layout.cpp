@@ -92,6 +92,25 @@ void refuse_data_as_header(const TextRow& header, std::span<const TextRow> data,
   }
 }
 
+/// Notes may be spread over the cells above a table. Then a fuller row follows, with words above the numbers.
+void refuse_notes_as_header(const TextRow& header, std::span<const TextRow> data, const std::string& table) {
+  constexpr std::size_t kMostNotes = 10;
+  const std::size_t named = count_filled(header) + (is_blank(header[0]) ? 1 : 0);
+  for (std::size_t at = 0; at < std::min(data.size(), kMostNotes); ++at) {
+    const TextRow& row = data[at];
+    if (!std::ranges::all_of(row, could_be_name)) return;
+    if (count_filled(row) <= named || row.size() > header.size()) continue;
+    const std::vector<std::size_t> typed = typed_columns(data.subspan(at + 1), row.size());
+    const auto is_word = [&](std::size_t column) {
+      return !is_blank(row[column]) && !is_missing_marker(row[column]) && !is_number_or_date(row[column]);
+    };
+    if (typed.empty() || !std::ranges::all_of(typed, is_word)) continue;
+    throw Error(
+        fmt::format("{}: the header could be `{}` or `{}`", table, shown(header), shown(row)),
+        "pass --skip-rows with the number of lines above it or, for a sheet, --range with the table's cells");
+  }
+}
+
 }  // namespace
 
 bool is_blank_row(const TextRow& row) { return std::ranges::all_of(row, is_blank); }
@@ -170,6 +189,8 @@ TableLayout find_layout(std::span<const TextRow> rows, const ReadOptions& option
     layout.names.push_back(is_named ? rows[header][column] : fmt::format("column{}", column + 1));
   }
   if (!options.skip_first && has_header) refuse_units_row(data, width, table);
+  if (!options.skip_first && !options.skip_rows && !options.has_header)
+    refuse_notes_as_header(rows[header], data, table);
   return layout;
 }
 

@@ -34,7 +34,7 @@ struct TableLayout {
 };
 
 /// Decides the layout from the first rows, `options.skip_rows` having been left out already. Throws an Error that
-/// names the option if the header may be data, or the first row units.
+/// names the option if the header may be data or notes, or the first row units.
 [[nodiscard]] TableLayout find_layout(std::span<const TextRow> rows, const ReadOptions& options,
                                       const std::string& table);
 
