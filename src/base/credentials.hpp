@@ -13,5 +13,7 @@ namespace weir {
 [[nodiscard]] std::string without_credentials(std::string_view url);
 /// `text` without any of the secrets that `url` holds.
 [[nodiscard]] std::string scrub(std::string text, std::string_view url);
+/// `text` with stars over the secrets of any URLs in it. Its length stays, so that what points into it still does.
+[[nodiscard]] std::string mask_passwords(std::string text);
 
 }  // namespace weir

@@ -4,6 +4,8 @@
 
 #include <algorithm>
 
+#include "base/credentials.hpp"
+
 namespace weir {
 namespace {
 
@@ -26,13 +28,14 @@ Diagnostic Diagnostic::at(const Span& span, std::string message, std::string hel
   const std::size_t line_start = span.begin == 0 ? 0 : text.rfind('\n', span.begin - 1) + 1;
   const std::size_t line_end = std::min(text.find_first_of("\r\n", span.begin), text.size());
   const std::size_t end = std::min<std::size_t>(span.end, line_end);
+  const std::string line = mask_passwords(text.substr(line_start, line_end - line_start));
   return {.message = std::move(message),
           .help = std::move(help),
           .place = span.place(),
           .line = span.line(),
-          .before = text.substr(line_start, span.begin - line_start),
-          .marked = text.substr(span.begin, end - span.begin),
-          .after = text.substr(end, line_end - end)};
+          .before = line.substr(0, span.begin - line_start),
+          .marked = line.substr(span.begin - line_start, end - span.begin),
+          .after = line.substr(end - line_start)};
 }
 
 void Diagnostics::add(Diagnostic diagnostic) {
