@@ -6,16 +6,19 @@
 #include <iostream>
 #include <new>
 
+#include "base/credentials.hpp"
 #include "cli/command.hpp"
 #include "cli/console.hpp"
+#include "io/open_table.hpp"
 #include "report/json.hpp"
 
 namespace weir {
 namespace {
 
 int report_failure(Console& console, const std::vector<Diagnostic>& errors) {
-  for (const Diagnostic& error : errors) console.log(render_diagnostic(error, console.errors));
-  if (console.json) std::cout << render_errors_json(errors) << std::flush;
+  // An error may quote a misplaced URL.
+  for (const Diagnostic& error : errors) console.log(mask_passwords(render_diagnostic(error, console.errors)));
+  if (console.json) std::cout << mask_passwords(render_errors_json(errors)) << std::flush;
   return kExitError;
 }
 
@@ -58,5 +61,7 @@ int main(int count, char** arguments) {
     files.rlim_cur = files.rlim_max;
     ::setrlimit(RLIMIT_NOFILE, &files);
   }
-  return weir::run(count, arguments);
+  const int status = weir::run(count, arguments);
+  weir::close_s3();
+  return status;
 }

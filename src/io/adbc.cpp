@@ -1,6 +1,8 @@
 #include "io/adbc.hpp"
 
 #include <arrow-adbc/adbc.h>
+#include <arrow-adbc/adbc_driver_manager.h>
+#include <arrow/array/array_binary.h>
 #include <arrow/c/bridge.h>
 #include <arrow/record_batch.h>
 #include <fmt/format.h>
@@ -75,8 +77,11 @@ class AdbcSession::Statement : public arrow::RecordBatchReader {
   std::shared_ptr<arrow::RecordBatchReader> result_;
 };
 
-AdbcSession::AdbcSession(const Settings& settings) : handles_(std::make_shared<Handles>()) {
+AdbcSession::AdbcSession(const Settings& settings, bool finds_installed_driver)
+    : handles_(std::make_shared<Handles>()) {
   call(AdbcDatabaseNew, &handles_->database);
+  if (finds_installed_driver)
+    call(AdbcDriverManagerDatabaseSetLoadFlags, &handles_->database, ADBC_LOAD_FLAG_DEFAULT);
   for (const auto& [name, value] : settings)
     call(AdbcDatabaseSetOption, &handles_->database, name.c_str(), value.c_str());
   call(AdbcDatabaseInit, &handles_->database);
@@ -107,6 +112,17 @@ std::shared_ptr<arrow::RecordBatchReader> AdbcSession::query(const std::string& 
   auto statement = std::make_shared<Statement>(handles_);
   statement->run(sql, true);
   return statement;
+}
+
+std::vector<std::string> AdbcSession::texts(const std::string& sql) {
+  std::vector<std::string> cells;
+  for (const auto& batch : require(query(sql)->ToRecordBatches())) {
+    for (std::int64_t row = 0; row < batch->num_rows(); ++row) {
+      for (const auto& column : batch->columns())
+        cells.push_back(dynamic_cast<const arrow::StringArray&>(*column).GetString(row));
+    }
+  }
+  return cells;
 }
 
 void AdbcSession::ingest(const std::string& table, const std::shared_ptr<arrow::RecordBatchReader>& rows) {

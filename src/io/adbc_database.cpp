@@ -12,7 +12,7 @@
 #include "io/arrow_scan.hpp"
 #include "io/arrow_status.hpp"
 #include "io/databases.hpp"
-#include "table/cell.hpp"
+#include "io/sql_types.hpp"
 
 namespace weir {
 namespace {
@@ -24,13 +24,18 @@ struct Server {
   std::string name;
   /// Holds the secrets.
   std::string url;
-  std::function<AdbcSession()> connect;
+  std::function<AdbcSession(const Resources&)> connect;
 
   [[nodiscard]] Error explain(const std::string& cause) const {
-    std::string reason = scrub(cause, url);
+    std::string reason = scrub(cause.substr(0, cause.find("\nLINE ")), url);
     // The PostgreSQL driver wraps the server's words in its own, and repeats the whole query.
-    if (const std::size_t start = reason.find("ERROR:  "); start != std::string::npos)
-      reason = reason.substr(0, reason.find('\n', start)).substr(start + 8);
+    for (const std::string_view level : {"ERROR:  ", "FATAL:  "}) {
+      if (const std::size_t start = reason.find(level); start != std::string::npos)
+        reason = reason.substr(0, reason.find('\n', start)).substr(start + level.size());
+    }
+    if (reason.starts_with("[Driver Manager] Could not load"))
+      return Error(reason.substr(0, reason.find('\n')),
+                   "install that ADBC driver, or give the path of its library");
     std::ranges::replace_if(reason, is_ascii_space, ' ');
     return Error(fmt::format("{}: {}", name, trim(reason)));
   }
@@ -45,96 +50,88 @@ struct Server {
   }
 };
 
-std::vector<std::vector<std::string>> text_rows(AdbcSession& session, const Server& server,
-                                                const std::string& sql) {
-  const auto result =
-      stream_source("", session.query(sql), [&](const std::string& cause) { return server.explain(cause); });
-  std::vector<std::vector<std::string>> rows;
-  Cursor cursor(*result, {.columns = result->all_columns()});
-  while (const Batch* const batch = cursor.next()) {
-    for (std::size_t row = 0; row < batch->size; ++row) {
-      rows.emplace_back();
-      for (const Column& column : batch->columns) rows.back().push_back(cell_text(column[row], {}));
-    }
-  }
-  return rows;
-}
-
-/// How to select a PostgreSQL column so that the driver gives it faithfully; and what it then is, if not what
-/// Arrow says.
-std::string select_postgres(const std::string& column, std::string_view type, Field& field) {
-  const auto is_any = [type](std::initializer_list<std::string_view> types) {
-    return std::ranges::contains(types, type);
-  };
-  if (is_any({"boolean", "smallint", "integer", "bigint", "real", "double precision", "text", "character varying",
-              "bytea"}))
-    return column;
-  if (is_any({"date", "timestamp without time zone", "timestamp with time zone"})) {
-    // The driver turns infinity into a random date.
-    return fmt::format(
-        "case when isfinite({0}) then {0} when {0} < '2000-01-01' then '0001-01-01' when {0} is not null then '9999-12-31' end",
-        column);
-  }
-  field = {.name = field.name, .tells_empty = true};
-  if (is_any({"numeric", "money"})) {
-    field.kind = Type::kNumber;
-    return column + "::numeric::text";
-  }
-  if (type.ends_with("[]")) return fmt::format("to_json({})::text", column);
-  if (!is_any({"character", "uuid", "json", "jsonb", "name"}))
-    field = {.name = field.name, .kind = Type::kAny, .raw = RawText::kPointNumbers, .tells_empty = true};
-  return column + "::text";
-}
-
 class QuerySource : public Source {
  public:
   QuerySource(std::shared_ptr<const Server> server, AdbcSession session, bool shares_session, std::string_view sql,
               std::string name)
       : Source(std::move(name)), server_(std::move(server)) {
     if (shares_session) session_ = session;
-    while ((sql = trim(sql)).ends_with(';')) sql.remove_suffix(1);
-    from_ = fmt::format("({}\n) as t", sql);
-    Schema schema =
-        schema_of(*drained(session.query(fmt::format("select * from {} where 1 = 0", from_)))->schema());
-    // Names may repeat, so columns go by position where the database allows it.
-    for (const Field& field : schema)
-      selected_.push_back(server_->dialect == Dialect::kUnknown ? enclose(field.name, '"')
-                                                                : fmt::format("c{}", selected_.size()));
-    if (server_->dialect != Dialect::kUnknown && !schema.empty())
-      from_ += fmt::format("({})", fmt::join(selected_, ", "));
-    if (server_->dialect == Dialect::kPostgres && !schema.empty()) {
-      const auto types = text_rows(
-          session, *server_,
-          fmt::format(
-              "select pg_typeof({})::text from (select 1) as one left join (select * from {} limit 0) as t on true",
-              fmt::join(selected_, ")::text, pg_typeof("), from_));
-      for (std::size_t i = 0; i < schema.size(); ++i)
-        selected_[i] = select_postgres(selected_[i], types.at(0)[i], schema[i]);
+    from_ = subquery(sql) + " as t";
+    if (server_->dialect != Dialect::kUnknown) {
+      set_schema(describe(session));
+      return;
     }
-    set_schema(std::move(schema));
+    set_schema(probe(session, "*"));
+    for (const std::string& column : column_names()) selected_.push_back(enclose(column, '"'));
   }
 
   [[nodiscard]] std::unique_ptr<Scan> scan(const ScanRequest& request, const Resources& resources) const override {
     std::vector<std::string> selected;
     for (const std::size_t column : request.columns) selected.push_back(selected_[column]);
-    ArrowRows rows{.positions = std::vector<std::size_t>(selected.size()),
-                   .explain = [server = server_](const std::string& cause) { return server->explain(cause); }};
+    ArrowRows rows{.positions = std::vector<std::size_t>(selected.size())};
     std::ranges::iota(rows.positions, 0);
     if (selected.empty()) selected.emplace_back("1");
-    rows.batches = server_->guarded([&] {
-      return (session_ ? AdbcSession(*session_) : server_->connect())
-          .query(fmt::format("select {} from {}", fmt::join(selected, ", "), from_));
-    });
+    const std::string sql = fmt::format("select {} from {}", fmt::join(selected, ", "), from_);
+    rows.explain = [this, sql](const std::string& cause) { return server_->explain(true_cause(cause, sql)); };
+    try {
+      rows.batches = (session_ ? AdbcSession(*session_) : server_->connect(resources)).query(sql);
+    } catch (const ArrowFailure& failure) {
+      throw rows.explain(failure.what());
+    }
     return arrow_scan(std::move(rows), column_names().size(), request, resources);
   }
 
   [[nodiscard]] bool is_repeatable() const override { return false; }
 
  private:
-  static std::shared_ptr<arrow::RecordBatchReader> drained(std::shared_ptr<arrow::RecordBatchReader> batches) {
-    while (require(batches->Next())) {
+  /// PostgreSQL's driver loses the server's reason if the first row fails. Asking for that row plainly finds it.
+  [[nodiscard]] std::string true_cause(const std::string& cause, const std::string& sql) const try {
+    if (!cause.contains("ReadHeader failed")) return cause;
+    // A shared connection has state that another would lack, and may be allowed to write.
+    if (!session_) server_->connect({}).execute(sql + " limit 1");
+    return "the query failed on its first row";
+  } catch (const ArrowFailure& failure) {
+    return failure.what();
+  }
+
+  /// The columns that the driver gives for `selected`.
+  [[nodiscard]] Schema probe(AdbcSession& session, const std::string& selected) const {
+    const auto batches = session.query(fmt::format("select {} from {} where 1 = 0", selected, from_));
+    require(batches->ToRecordBatches());
+    return schema_of(*batches->schema());
+  }
+
+  /// In PostgreSQL, one row of NULLs with the query's columns.
+  [[nodiscard]] std::string null_row() const {
+    return fmt::format(
+        "(select t.* from (select 1) as one left join (select * from {} limit 0) as t on true) as t", from_);
+  }
+
+  /// Asks the database for the names and types, and chooses how to select each column.
+  Schema describe(AdbcSession& session) {
+    const bool is_postgres = server_->dialect == Dialect::kPostgres;
+    const std::vector<std::string> names =
+        session.texts(is_postgres ? "select json_object_keys(row_to_json(t.*)) from " + null_row()
+                                  : fmt::format("select column_name from (describe select * from {})", from_));
+    if (names.empty()) throw Error(name() + " has no columns");
+    // Names may repeat, so columns go by position.
+    for (std::size_t i = 0; i < names.size(); ++i) selected_.push_back(fmt::format("c{}", i));
+    from_ += fmt::format("({})", fmt::join(selected_, ", "));
+    // With NULL beside it, a domain gives the type that it is based on.
+    const std::vector<std::string> types = session.texts(
+        is_postgres ? fmt::format("select pg_typeof(coalesce({}, null))::text from {}",
+                                  fmt::join(selected_, ", null))::text, pg_typeof(coalesce("), null_row())
+                    : fmt::format("select column_type from (describe select * from {})", from_));
+    std::vector<Selection> selections;
+    for (std::size_t i = 0; i < names.size(); ++i)
+      selected_[i] =
+          selections.emplace_back((is_postgres ? select_postgres : select_duckdb)(selected_[i], types.at(i))).sql;
+    Schema schema = probe(session, fmt::to_string(fmt::join(selected_, ", ")));
+    for (std::size_t i = 0; i < names.size(); ++i) {
+      schema.at(i).name = names[i];
+      if (selections[i].spells_numbers) schema[i].kind = Type::kNumber;
     }
-    return batches;
+    return schema;
   }
 
   std::shared_ptr<const Server> server_;
@@ -143,10 +140,24 @@ class QuerySource : public Source {
   std::vector<std::string> selected_;
 };
 
+/// Whether `sql` is a single statement that changes rows and returns none.
+bool is_one_change(std::string_view sql) {
+  std::string code;
+  bool is_quoted = false;
+  for (const char c : to_ascii_lower(subquery(sql))) {
+    is_quoted = is_quoted != (c == '\'');
+    if (!is_quoted) code += c;
+  }
+  return !code.contains(';') && !code.contains("returning") &&
+         std::ranges::any_of(std::array{"(insert", "(update", "(delete"},
+                             [&](const char* verb) { return code.starts_with(verb); });
+}
+
 class AdbcDatabase : public Database {
  public:
   explicit AdbcDatabase(Server server)
-      : server_(std::make_shared<const Server>(std::move(server))), session_(server_->guarded(server_->connect)) {}
+      : server_(std::make_shared<const Server>(std::move(server))),
+        session_(server_->guarded([this] { return server_->connect({}); })) {}
 
   std::unique_ptr<Source> select(const std::string& sql, std::string name, bool shares_connection) override {
     return server_->guarded(
@@ -154,7 +165,15 @@ class AdbcDatabase : public Database {
   }
 
   std::int64_t execute(const std::string& sql) override {
-    return server_->guarded([&] { return session_.execute(sql); });
+    return server_->guarded([&]() -> std::int64_t {
+      if (server_->dialect != Dialect::kPostgres || !is_one_change(sql)) return session_.execute(sql);
+      // The driver gives no count, and would lose the reason for a failure if this were run as a query.
+      const std::string change = subquery(sql);
+      session_.execute(fmt::format(
+          "with changed as {} returning 1) select set_config('weir.changed', count(*)::text, false) from changed",
+          change.substr(0, change.size() - 1)));
+      return std::stoll(session_.texts("select current_setting('weir.changed')").at(0));
+    });
   }
 
   std::vector<TableName> tables() override {
@@ -166,8 +185,8 @@ class AdbcDatabase : public Database {
         "where s not in ('pg_catalog', 'information_schema') order by 1, 2",
         views);
     std::vector<TableName> names;
-    for (const auto& row : server_->guarded([&] { return text_rows(session_, *server_, sql); }))
-      names.push_back({row[0], row[1]});
+    const std::vector<std::string> cells = server_->guarded([&] { return session_.texts(sql); });
+    for (std::size_t i = 0; i < cells.size(); i += 2) names.push_back({cells[i], cells[i + 1]});
     return names;
   }
 
@@ -187,7 +206,7 @@ class AdbcDatabase : public Database {
 std::shared_ptr<Database> connect_postgres(const std::string& url, bool is_writable) {
   ::setenv("PGCONNECT_TIMEOUT", "15", 0);
   return std::make_shared<AdbcDatabase>(Server{
-      Dialect::kPostgres, without_credentials(url), url, [url, is_writable] {
+      Dialect::kPostgres, without_credentials(url), url, [url, is_writable](const Resources& /*resources*/) {
         AdbcSession session({{"driver", "adbc_driver_postgresql"}, {"uri", url}});
         session.execute(fmt::format(
             "select set_config(name, setting, false) from (values ('client_encoding', 'UTF8'), ('standard_conforming_strings', 'on'), ('datestyle', 'ISO'), "
@@ -198,15 +217,17 @@ std::shared_ptr<Database> connect_postgres(const std::string& url, bool is_writa
 }
 
 std::shared_ptr<Database> connect_duckdb(const std::string& path, std::string name, bool is_writable) {
-  return std::make_shared<AdbcDatabase>(Server{Dialect::kDuckDb, std::move(name), "", [path, is_writable] {
-                                                 return AdbcSession::duckdb({}, path, is_writable);
-                                               }});
+  return std::make_shared<AdbcDatabase>(
+      Server{Dialect::kDuckDb, std::move(name), "", [path, is_writable](const Resources& resources) {
+               return AdbcSession::duckdb(resources, path, is_writable);
+             }});
 }
 
 std::shared_ptr<Database> connect_by_driver(const std::string& driver, const std::string& uri) {
-  return std::make_shared<AdbcDatabase>(Server{Dialect::kUnknown, without_credentials(uri), uri, [driver, uri] {
-                                                 return AdbcSession({{"driver", driver}, {"uri", uri}});
-                                               }});
+  return std::make_shared<AdbcDatabase>(
+      Server{Dialect::kUnknown, without_credentials(uri), uri, [driver, uri](const Resources& /*resources*/) {
+               return AdbcSession({{"driver", driver}, {"uri", uri}}, true);
+             }});
 }
 
 }  // namespace weir

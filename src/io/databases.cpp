@@ -25,14 +25,17 @@ Database::TableName choose_table(const std::vector<Database::TableName>& tables,
     return tables[found.front()];
   // The list leaves out the usual schema's name, and some drivers give no list.
   const std::size_t dot = wanted.find('.');
-  const bool is_qualified = dot != std::string::npos && std::ranges::contains(names, wanted.substr(dot + 1));
-  if (!wanted.empty() && (tables.empty() || is_qualified))
-    return {wanted.substr(0, dot == std::string::npos ? 0 : dot), wanted.substr(dot + 1)};
+  const std::string schema = wanted.substr(0, dot == std::string::npos ? 0 : dot);
+  if (const auto found = find_name(names, wanted.substr(dot + 1)); !schema.empty() && found.size() == 1)
+    return {schema, names[found.front()]};
+  if (!wanted.empty() && (tables.empty() || std::ranges::contains(names, wanted.substr(dot + 1))))
+    return {schema, wanted.substr(dot + 1)};
+  if (tables.empty())
+    throw Error(fmt::format("{} lists no tables", database), "name one with --table, or give --query");
   const std::string near = wanted.empty() ? "" : suggest(wanted, names);
   const std::string listed =
-      tables.empty() ? "name one with --table, or give --query"
-                     : fmt::format("name one with --table: {}{}", fmt::join(names | std::views::take(20), ", "),
-                                   names.size() > 20 ? ", …" : "");
+      fmt::format("name one with --table: {}{}", fmt::join(names | std::views::take(20), ", "),
+                  names.size() > 20 ? ", …" : "");
   throw Error(wanted.empty() ? fmt::format("{} has {}", database, count_of(tables.size(), "table"))
                              : fmt::format("{} has no table named `{}`", database, wanted),
               near.empty() ? listed : near);

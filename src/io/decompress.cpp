@@ -9,15 +9,19 @@
 
 #include "base/error.hpp"
 #include "io/arrow_status.hpp"
+#include "io/format.hpp"
 
 namespace weir {
 
 File decompressed(File file, const std::string& name) try {
   const std::string start = file.start(10);
+  if (start.starts_with("\xFD\x37zXZ"))
+    throw Error(fmt::format("weir cannot decompress {}, which is xz", name), "pipe it through xzcat, and read -");
   auto compression = arrow::Compression::UNCOMPRESSED;
   if (start.starts_with("\x1F\x8B")) compression = arrow::Compression::GZIP;
   if (start.starts_with("\x28\xB5\x2F\xFD")) compression = arrow::Compression::ZSTD;
   if (start.starts_with("BZh") && start.ends_with("1AY&SY")) compression = arrow::Compression::BZ2;
+  if (start.size() < 10 && has_compressed_extension(name)) throw ArrowFailure("it ends inside its header");
   if (compression == arrow::Compression::UNCOMPRESSED) return file;
 
   const auto codec = require(arrow::util::Codec::Create(compression));

@@ -52,7 +52,8 @@ class IpcSource : public Source {
     if (file_.start(6) != "ARROW1") {
       // The library takes a stream that stops between two batches for a whole one.
       const std::int64_t size = require(file->GetSize());
-      if (size < 8 || !require(file->ReadAt(size - 4, 4))->Equals(arrow::Buffer(std::string_view("\0\0\0\0", 4))))
+      constexpr std::string_view kEndMark("\xFF\xFF\xFF\xFF\0\0\0\0", 8);
+      if (size < 8 || !require(file->ReadAt(size - 8, 8))->Equals(arrow::Buffer(kEndMark)))
         throw ArrowFailure("the stream has no end mark");
       require(file->Seek(0));
       return require(arrow::ipc::RecordBatchStreamReader::Open(file, options));

@@ -15,6 +15,7 @@
 #include "base/text.hpp"
 #include "io/arrow_status.hpp"
 #include "io/format.hpp"
+#include "io/open_table.hpp"
 
 namespace weir {
 namespace {
@@ -30,7 +31,8 @@ bool is_hidden(std::string_view segment) {
 
 /// With `in_part`, whether the path is a folder under which something may match.
 bool matches(Segments pattern, Segments path, bool in_part = false) {
-  if (pattern.empty() || path.empty()) return path.empty() && (in_part || pattern.empty());
+  if (pattern.empty()) return path.empty();
+  if (path.empty()) return in_part || (pattern.size() == 1 && pattern[0] == "**");
   if (pattern[0] == "**")
     return matches(pattern.subspan(1), path, in_part) ||
            (!is_hidden(path[0]) && matches(pattern, path.subspan(1), in_part));
@@ -117,13 +119,9 @@ Located choose(std::string name, const Search& search, std::vector<std::string> 
 }
 
 std::shared_ptr<arrow::fs::FileSystem> connect_to_s3(const std::string& url) {
-  static const bool kIsReady = [] {
-    // The SDK would otherwise ask the cloud's metadata address for credentials, a host that the user did not name.
-    ::setenv("AWS_EC2_METADATA_DISABLED", "true", 0);
-    require(arrow::fs::EnsureS3Initialized());
-    return std::atexit([] { (void)arrow::fs::EnsureS3Finalized(); }) == 0;
-  }();
-  (void)kIsReady;
+  // The SDK would otherwise ask the cloud's metadata address for credentials, a host that the user did not name.
+  ::setenv("AWS_EC2_METADATA_DISABLED", "true", 0);
+  require(arrow::fs::EnsureS3Initialized());
   arrow::fs::S3Options options = require(arrow::fs::S3Options::FromUri(url));
   options.connect_timeout = 10;
   options.request_timeout = 60;
@@ -178,6 +176,10 @@ Located locate(const std::string& location) {
     return {.name = location, .files = {{.name = location}}};
   const Search search(location, is_folder);
   return choose(location, search, list_local(search));
+}
+
+void close_s3() {
+  if (arrow::fs::IsS3Initialized()) (void)arrow::fs::EnsureS3Finalized();
 }
 
 }  // namespace weir

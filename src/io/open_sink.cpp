@@ -2,6 +2,7 @@
 
 #include <fmt/format.h>
 
+#include "base/credentials.hpp"
 #include "base/error.hpp"
 #include "io/encoders.hpp"
 #include "table/fit_types.hpp"
@@ -26,6 +27,8 @@ std::unique_ptr<Encoder> make_encoder(Format format, Schema schema, bool guards_
 }  // namespace
 
 SinkOpener sink_opener(const std::string& path, WriteOptions options, const Resources& resources) {
+  if (path.contains("://"))
+    throw Error(fmt::format("weir writes only local files, not {}", without_credentials(path)));
   if (!options.format) options.format = path == "-" ? Format::kCsv : format_of_path(path);
   constexpr const char* kWritable = "end the name in .csv, .tsv, .parquet, .jsonl, .json, .arrow or .xlsx";
   if (!options.format)

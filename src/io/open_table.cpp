@@ -86,8 +86,10 @@ std::unique_ptr<Source> open_as(Format format, File file, const std::string& nam
 std::unique_ptr<Source> open_file(const LocatedFile& located, const ReadOptions& options) try {
   const bool is_parquet = options.format.empty() ? format_of_path(located.name) == Format::kParquet
                                                  : format_named(options.format) == Format::kParquet;
-  if (located.open_remote && is_parquet && !has_compressed_extension(located.name))
+  if (located.open_remote && is_parquet && !has_compressed_extension(located.name)) {
+    refuse_idle_options(Format::kParquet, located.name, options);
     return open_parquet(located.open_remote(), located.name);
+  }
   File file = located.open_remote ? download(*located.open_remote()) : File::open(located.name);
   const std::string name = located.open_remote ? located.name : file.name();
   file = decompressed(as_regular(std::move(file)), name);
@@ -154,6 +156,8 @@ std::unique_ptr<Source> open_collection(const Located& located, const ReadOption
 
 std::unique_ptr<Source> open_table(const std::string& location, const ReadOptions& options) {
   if (!options.driver.empty() || is_postgres_url(location)) {
+    if (!options.sheet.empty() || !options.range.empty())
+      throw Error("--sheet and --range have no meaning for a database");
     return interpret(open_database_table(*connect_database(location, options.driver, false),
                                          without_credentials(location), options),
                      options);
@@ -161,6 +165,8 @@ std::unique_ptr<Source> open_table(const std::string& location, const ReadOption
   const Located located = locate(location);
   std::unique_ptr<Source> found =
       located.is_collection ? open_collection(located, options) : open_file(located.files.front(), options);
+  // One empty part among others does no harm.
+  if (found->column_names().empty()) throw Error(fmt::format("{} is empty: it has no columns", found->name()));
   for (const Finding& finding : located.findings) found->note(finding);
   std::vector<std::string> files;
   for (const LocatedFile& file : located.files) files.push_back(file.name);

@@ -12,4 +12,7 @@ namespace weir {
 /// or a database's URL.
 [[nodiscard]] std::unique_ptr<Source> open_table(const std::string& location, const ReadOptions& options = {});
 
+/// Call before main() returns, once every table is closed. The S3 client crashes if it is left to exit handlers.
+void close_s3();
+
 }  // namespace weir

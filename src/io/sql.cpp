@@ -1,6 +1,7 @@
 #include "io/sql.hpp"
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <algorithm>
 #include <set>
@@ -11,6 +12,7 @@
 #include "io/arrow_scan.hpp"
 #include "io/arrow_status.hpp"
 #include "io/pulled_batches.hpp"
+#include "io/sql_types.hpp"
 #include "table/fit_types.hpp"
 #include "table/spool.hpp"
 
@@ -44,6 +46,34 @@ void keep_shared_codes_as_text(const std::vector<const Source*>& tables, std::ve
         field.type = field.kind = Type::kString;
     }
   }
+}
+
+/// DuckDB cuts a median or quantile of decimals to their scale: that of 0.1 and 0.2 would be 0.1.
+void leave_room_for_quantiles(const std::string& sql, std::vector<Schema>& schemas) {
+  const std::string lower = to_ascii_lower(sql);
+  if (!lower.contains("median") && !lower.contains("ile_cont") && !lower.contains("mad(")) return;
+  for (Schema& schema : schemas) {
+    for (Field& field : schema) {
+      if (field.type != Type::kNumber || field.precision > 36) continue;
+      field.precision += 2;
+      field.scale += 2;
+    }
+  }
+}
+
+/// `sql`, with casts for the types that the driver would garble.
+std::string with_faithful_types(AdbcSession& database, const std::string& sql) try {
+  const std::vector<std::string> described =
+      database.texts(fmt::format("select column_name, column_type from (describe {})", subquery(sql)));
+  std::vector<std::string> selected;
+  for (std::size_t i = 0; i < described.size(); i += 2) {
+    selected.push_back(fmt::format("{} as {}",
+                                   select_duckdb(fmt::format("#{}", (i / 2) + 1), described[i + 1]).sql,
+                                   enclose(described[i], '"')));
+  }
+  return fmt::format("select {} from {}", fmt::join(selected, ", "), subquery(sql));
+} catch (const ArrowFailure& /*failure*/) {
+  return sql;  // Several statements, or a mistake, which running it explains.
 }
 
 ReadSummary ingest(AdbcSession& database, const std::string& name, const Source& table, const Schema& schema,
@@ -80,6 +110,7 @@ std::unique_ptr<Source> run_sql(const std::string& sql, const NamedTables& table
         *sources.emplace_back(table->is_repeatable() ? table : snapshots.back().get()), resources));
   }
   keep_shared_codes_as_text(sources, schemas);
+  leave_room_for_quantiles(sql, schemas);
 
   AdbcSession database = AdbcSession::duckdb(resources);
   for (std::size_t i = 0; i < sources.size(); ++i)
@@ -87,7 +118,7 @@ std::unique_ptr<Source> run_sql(const std::string& sql, const NamedTables& table
   for (const char* const setting :
        {"timezone = 'UTC'", "enable_external_access = false", "lock_configuration = true"})
     database.execute(fmt::format("set {}", setting));
-  return stream_source("the result", database.query(sql), explain);
+  return stream_source("the result", database.query(with_faithful_types(database, sql)), explain);
 } catch (const ArrowFailure& failure) {
   throw explain(failure.what());
 }

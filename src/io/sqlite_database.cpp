@@ -1,9 +1,12 @@
 #include <fmt/format.h>
 #include <sqlite3.h>
 
+#include <filesystem>
+
 #include "base/error.hpp"
 #include "base/sqlite.hpp"
 #include "base/text.hpp"
+#include "io/arrow_status.hpp"
 #include "io/databases.hpp"
 #include "io/typed_cells.hpp"
 #include "table/pushed_scan.hpp"
@@ -98,7 +101,12 @@ class SqliteDatabase : public Database {
 }  // namespace
 
 std::shared_ptr<Database> connect_sqlite(const std::string& path, std::string name, bool is_writable) {
-  return std::make_shared<SqliteDatabase>(std::make_shared<Sqlite>(path, std::move(name), is_writable));
+  auto database = std::make_shared<Sqlite>(path, name, is_writable);
+  // SQLite would read what is missing from the last page as zeros.
+  Sqlite::Statement page_size = database->prepare("pragma page_size");
+  if (page_size.step() && std::filesystem::file_size(path) % page_size[0].bits != 0)
+    throw Error(std::move(name) + " ends inside a page", kDamagedHelp);
+  return std::make_shared<SqliteDatabase>(std::move(database));
 }
 
 }  // namespace weir

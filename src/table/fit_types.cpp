@@ -124,7 +124,7 @@ Field TypeFit::fitted() const {
              decimals_ <= kMostDecimals && whole_digits_ + decimals_ <= 38) {
     type = Type::kNumber;
     // Products of two such amounts must fit as well.
-    field.precision = whole_digits_ + decimals_ <= 9 ? 18 : 38;
+    field.precision = whole_digits_ + decimals_ <= 9 ? 18 : std::max(36, whole_digits_ + decimals_);
     field.scale = decimals_;
   } else if (only(kInteger | kReal)) {
     type = Type::kReal;
