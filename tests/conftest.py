@@ -1,4 +1,4 @@
-"""The `weir` fixture: the program named by $WEIR, run in a folder of the test's own."""
+"""The `weir` fixture: the program named by $WEIR, run in a folder of the test's own. And `postgres`, a server."""
 
 import json
 import os
@@ -6,6 +6,7 @@ import subprocess
 from pathlib import Path
 
 import pytest
+from servers import postgres_server
 
 PROGRAM = Path(os.environ.get("WEIR", Path(__file__).parent.parent / "build/weir")).resolve()
 
@@ -52,3 +53,9 @@ class Weir:
 def weir(tmp_path):
     assert PROGRAM.is_file(), f"{PROGRAM} does not exist: run `make build`, or set WEIR"
     return Weir(tmp_path)
+
+
+@pytest.fixture(scope="session")
+def postgres():
+    with postgres_server() as server:
+        yield server
