@@ -21,12 +21,13 @@ import diffs
 import profiles
 import programs
 import sas_files
+import sources
 import workbooks
 from job import Job
 from race import Answer, Race, median_seconds
 
 # Each is a module with `jobs(race) -> dict[str, Job]`.
-GROUPS = [programs, diffs, profiles, sas_files, workbooks]
+GROUPS = [programs, diffs, profiles, sas_files, workbooks, sources]
 
 # A child's peak starts at its parent's size, so a small interpreter launches the run that is measured.
 PEAK_KIB = """
