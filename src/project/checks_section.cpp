@@ -25,6 +25,7 @@ struct CheckDraft {
   /// The bound rule, if any, under what the check says itself.
   RuleSpec rule;
   std::vector<Argument> arguments;
+  const RuleSet* filter = nullptr;
 };
 
 Form column_argument(CheckDraft& draft, const Yaml& name) {
@@ -45,6 +46,17 @@ Form constant_argument(CheckDraft& draft, const Yaml& name) {
       throw Error("a constant cannot be missing", "if this is text, put it in quotes");
     argument.constant = value.text;
   });
+}
+
+/// A filtering set as a rule that the rows it gives fail.
+void take_rule_set(CheckDraft& draft, const RuleSetSpec& spec) {
+  if (spec.set.kind == RuleSet::Kind::kAssignment)
+    throw Error(fmt::format("`{}` is an assignment set, and a check needs a filtering set", spec.set.name));
+  draft.filter = &spec.set;
+  draft.rule = {.name = spec.set.name,
+                .code = filter_condition(spec.set),
+                .sense = Sense::kFailWhen,
+                .labels = {.description = spec.description}};
 }
 
 Keys check_keys_of(const Project& project, CheckDraft& draft) {
@@ -68,7 +80,9 @@ Keys check_keys_of(const Project& project, CheckDraft& draft) {
               {{"table", "The table to check, by its name under `tables`",
                 form::parsed([&](Text name) { draft.check.table = project.tables.at(name).name; }), kRequired},
                {"rule", "The rule to bind, by its name under `rules`",
-                form::parsed([&](Text name) { draft.rule = project.rules.at(name); })}});
+                form::parsed([&](Text name) { draft.rule = project.rules.at(name); })},
+               {"ruleset", "The filtering set to bind, by its name under `rulesets`; the rows that it gives fail",
+                form::parsed([&](Text name) { take_rule_set(draft, project.rulesets.at(name)); })}});
   return keys;
 }
 
@@ -106,7 +120,7 @@ void refuse_idle_warning(const Yaml& body, const CheckSpec& spec) {
 }
 
 void add_check(Project& project, const Yaml& name, const Yaml& body, CheckDraft draft) {
-  require_one_of(name, body, {"rule", "expect", "fail_when"});
+  require_one_of(name, body, {"rule", "ruleset", "expect", "fail_when"});
   ProjectCheck& check = draft.check;
   CheckSpec& spec = check.spec;
   refuse_idle_warning(body, spec);
@@ -115,6 +129,8 @@ void add_check(Project& project, const Yaml& name, const Yaml& body, CheckDraft 
   spec.sense = draft.rule.sense;
   spec.on_missing = draft.rule.on_missing;
   spec.mappings = bindings_for(draft.rule, draft.arguments);
+  if (draft.filter != nullptr)
+    name.attempt([&] { spec.mappings = filter_bindings(*draft.filter, spec.mappings); });
   check.rule = draft.rule.name.empty() ? name.text : draft.rule.name;
   check.labels = draft.rule.labels;
 

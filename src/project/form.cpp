@@ -84,6 +84,15 @@ Form text(std::string& into) {
   return parsed([&into](Text text) { into = text; });
 }
 
+Form cell(std::function<void(Text)> take) {
+  return {[take = std::move(take)](const Yaml& value) {
+            const bool is_missing = value.kind == Yaml::Kind::kNothing ||
+                                    (value.is_plain && (value.text == "~" || name_key(value.text) == "null"));
+            take(is_missing ? std::string() : value.scalar());
+          },
+          [] { return Json{{"type", {"string", "number", "boolean", "null"}}}; }};
+}
+
 Form texts(std::vector<std::string>& into) {
   return list(parsed([&into](Text text) { into.push_back(text); }));
 }

@@ -31,6 +31,8 @@ struct Key {
   std::string help;
   Form form;
   bool is_required = false;
+  /// For a section whose definitions refer to one another: called once every file has been read for it.
+  std::function<void()> finish;
 };
 
 using Keys = std::vector<Key>;
@@ -50,6 +52,8 @@ using Text = const std::string&;
 /// Text that is not empty.
 [[nodiscard]] Form parsed(std::function<void(Text)> take);
 [[nodiscard]] Form text(std::string& into);
+/// A value as a cell would hold it. `null`, `~` and nothing at all give the empty text.
+[[nodiscard]] Form cell(std::function<void(Text)> take);
 /// One text, or a list.
 [[nodiscard]] Form texts(std::vector<std::string>& into);
 [[nodiscard]] Form flag(std::function<void(bool)> take);

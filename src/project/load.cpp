@@ -37,8 +37,8 @@ class Loader {
               form::list(form::scalar([this](const Yaml& path) { include(path); }))},
              {"udfs", "Files of functions that rules may call",
               form::list(form::scalar([this](const Yaml& path) { add_functions(path); }))}};
-    for (const auto section : {tables_section, lookups_section, rules_section, checks_section, diffs_section,
-                               scorecards_section, history_section})
+    for (const auto section : {tables_section, lookups_section, rules_section, rulesets_section, checks_section,
+                               diffs_section, scorecards_section, history_section})
       keys_.push_back(section(project_));
   }
   Loader(const Loader&) = delete;
@@ -52,6 +52,7 @@ class Loader {
     if (is_incomplete_) throw_mistakes();
     for (const Key& key : std::span(keys_).subspan(1)) {
       for (const YamlFile& file : files_) read(key, file);
+      if (key.finish) key.finish();
     }
     throw_mistakes();
     return std::move(project_);

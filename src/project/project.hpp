@@ -12,6 +12,7 @@
 #include "project/named.hpp"
 #include "score/definitions.hpp"
 #include "store/run_recorder.hpp"
+#include "transform/rule_set.hpp"
 
 // weir.yml and the files that it includes, as values. Every name in a loaded project refers to something, and is
 // spelt as its definition spells it.
@@ -46,6 +47,23 @@ struct Labels {
   std::optional<double> cost;
 };
 
+/// A scenario or, with `table`, a table test. Values are as a cell would hold them, and empty if missing.
+struct RuleTest {
+  std::string name;
+  /// Its file and line.
+  std::string place;
+  /// The constants of `given` and the columns of `map`.
+  std::vector<NameBinding> mappings;
+  /// For an assignment set: output variables and their values.
+  std::vector<std::pair<std::string, std::string>> outputs;
+  /// For another scenario: true or false for a filtering set; pass, fail or unknown for a rule.
+  std::string verdict;
+  std::string table;
+  std::vector<std::string> key;
+  /// The rows that match, that fail, or that have `outputs`, in any order. Commas join the parts of a key.
+  std::optional<std::vector<std::string>> expected_keys;
+};
+
 struct RuleSpec {
   std::string name;
   /// Each with a name and a type.
@@ -54,6 +72,13 @@ struct RuleSpec {
   Sense sense = Sense::kExpect;
   OnMissing on_missing = OnMissing::kUnknown;
   Labels labels;
+  std::vector<RuleTest> tests;
+};
+
+struct RuleSetSpec {
+  RuleSet set;
+  std::string description;
+  std::vector<RuleTest> tests;
 };
 
 struct ProjectCheck {
@@ -79,6 +104,7 @@ struct Project {
   Named<TableSpec> tables{"table"};
   Named<LookupSpec> lookups{"lookup"};
   Named<RuleSpec> rules{"rule"};
+  Named<RuleSetSpec> rulesets{"rule set"};
   Named<ProjectCheck> checks{"check"};
   Named<DiffSpec> diffs{"diff"};
   Named<Scorecard> scorecards{"scorecard"};

@@ -22,9 +22,11 @@ Form parameter_form(RuleSpec& rule, const Yaml& name) {
   return form::choice(words, [&rule](std::size_t type) { rule.parameters.back().type = kTypes.at(type); });
 }
 
-Keys definition_keys(RuleSpec& rule) {
-  return rule_keys(rule, {{"params", "The names in the rule that a check binds, each with its type",
-                           form::named(std::bind_front(parameter_form, std::ref(rule)))}});
+Keys definition_keys(const Project& project, RuleSpec& rule) {
+  return rule_keys(
+      rule, {{"params", "The names in the rule that a check binds, each with its type",
+              form::named(std::bind_front(parameter_form, std::ref(rule)))},
+             tests_key(project, rule.tests, [] { return std::vector<std::string>{"pass", "fail", "unknown"}; })});
 }
 
 void add_rule(Project& project, const Yaml& name, const Yaml& body, RuleSpec rule) {
@@ -60,7 +62,8 @@ Keys rule_keys(RuleSpec& rule, Keys more) {
 
 Key rules_section(Project& project) {
   return {"rules", "Rules for no table in particular, which checks bind",
-          form::definitions<RuleSpec>(definition_keys, std::bind_front(add_rule, std::ref(project)))};
+          form::definitions<RuleSpec>(std::bind_front(definition_keys, std::cref(project)),
+                                      std::bind_front(add_rule, std::ref(project)))};
 }
 
 }  // namespace weir

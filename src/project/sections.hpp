@@ -11,6 +11,7 @@ namespace weir {
 [[nodiscard]] Key tables_section(Project& project);
 [[nodiscard]] Key lookups_section(Project& project);
 [[nodiscard]] Key rules_section(Project& project);
+[[nodiscard]] Key rulesets_section(Project& project);
 [[nodiscard]] Key checks_section(Project& project);
 [[nodiscard]] Key diffs_section(Project& project);
 [[nodiscard]] Key scorecards_section(Project& project);
@@ -25,6 +26,10 @@ void require_source(const Yaml& name, const Yaml& body);
 
 /// The rule's text, `on_missing` and the labels, then `more`.
 [[nodiscard]] Keys rule_keys(RuleSpec& rule, Keys more = {});
+
+/// `tests`. `verdicts` gives the words that a scenario may expect; none if it expects outputs.
+[[nodiscard]] Key tests_key(const Project& project, std::vector<RuleTest>& tests,
+                            std::function<std::vector<std::string>()> verdicts);
 
 [[nodiscard]] Form allowance_form(std::function<void(Allowance)> take);
 

@@ -164,7 +164,15 @@ Code filter_condition(const RuleSet& set) {
 std::vector<NameBinding> filter_bindings(const RuleSet& set, const std::vector<NameBinding>& mappings) {
   require_inputs(set, set.variables, mappings);
   std::vector<NameBinding> bindings;
-  for (const RuleSet::Variable& variable : set.variables) bindings.push_back(bind(variable, mappings, false));
+  for (const RuleSet::Variable& variable : set.variables) {
+    // Whether a column would override it is not known without the table.
+    if (variable.initial && variable.direction != Direction::kOut &&
+        find_named(mappings, variable.name) == nullptr)
+      throw Error(
+          fmt::format("the check must say where the input `{}` comes from", variable.name),
+          fmt::format("give it a column under `map`, or `with: {{{}: {}}}`", variable.name, *variable.initial));
+    bindings.push_back(bind(variable, mappings, true));
+  }
   return bindings;
 }
 
