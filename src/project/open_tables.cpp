@@ -10,6 +10,7 @@ LookupTable OpenTables::lookup(std::string_view name) {
 }
 
 const Source& OpenTables::open(const TableSpec& spec) {
+  if (spec.held) return *spec.held;
   Opened& opened = opened_[&spec];
   if (!opened.source && !opened.failure) {
     try {

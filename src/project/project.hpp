@@ -29,6 +29,8 @@ struct TableSpec {
   std::filesystem::path folder;
   ReadOptions reading;
   std::vector<std::string> key;
+  /// In a published version: the table itself, in place of a location.
+  std::shared_ptr<const Source> held;
 };
 
 struct LookupSpec {
@@ -79,6 +81,8 @@ struct RuleSetSpec {
   RuleSet set;
   std::string description;
   std::vector<RuleTest> tests;
+  /// All the above as YAML, to follow its name under `rulesets`.
+  std::string yaml;
 };
 
 struct ProjectCheck {

@@ -6,6 +6,7 @@
 
 #include "base/text.hpp"
 #include "project/sections.hpp"
+#include "project/yaml_text.hpp"
 
 namespace weir {
 namespace {
@@ -153,6 +154,7 @@ class Linker {
   void add(const Yaml& name, const Yaml& body, SetDraft draft) {
     draft.name = &name;
     draft.spec.set.name = name.text;
+    draft.spec.yaml = yaml_after(body, 2);
     const std::vector<RuleSet::Rule>& rules = draft.spec.set.rules;
     if (name.text.contains('@')) name.complain("a rule set's name cannot have `@`", "it marks a version");
     if (draft.is_sound && rules.empty()) name.complain(fmt::format("`{}` has no rules", name.text));

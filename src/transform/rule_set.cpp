@@ -103,7 +103,8 @@ std::vector<RuleSet::Variable> RuleSet::all_variables() const {
   return all;
 }
 
-void validate_rule_set(const RuleSet& set, const Library& library) {
+void validate_rule_set(const RuleSet& set, const Library& library, Resolver* resolver,
+                       const Resources& resources) {
   Diagnostics diagnostics;
   const StitchedRules stitched(set, false, diagnostics);
   diagnostics.throw_if_any();
@@ -111,7 +112,11 @@ void validate_rule_set(const RuleSet& set, const Library& library) {
   for (const RuleSet::Variable& variable : stitched.variables)
     bindings.push_back(
         {.name = variable.name, .constant = variable.initial.value_or(""), .type = variable.type()});
-  Environment environment{.library = &library, .reach = Reach::kLog, .skips_other_tables = true};
+  Environment environment{.library = &library,
+                          .reach = Reach::kLog,
+                          .resolver = resolver,
+                          .skips_other_tables = resolver == nullptr,
+                          .resources = resources};
   (void)compile_stitched(stitched, bindings, environment, diagnostics);
 }
 

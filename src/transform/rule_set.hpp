@@ -87,8 +87,10 @@ struct ApplyReport : RunReport {
   std::vector<Fired> fired;
 };
 
-/// Throws a CodeError with every mistake that can be found without a table.
-void validate_rule_set(const RuleSet& set, const Library& library);
+/// Throws a CodeError with every mistake that can be found without a table. With a `resolver`, it also reads
+/// the lookups and other tables that the rules name.
+void validate_rule_set(const RuleSet& set, const Library& library, Resolver* resolver = nullptr,
+                       const Resources& resources = {});
 
 /// Runs the set on each row of `table` or, if that is null, once on the mapped constants. A value that does not
 /// fit its variable is among the report's losses.
