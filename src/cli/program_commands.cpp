@@ -64,18 +64,11 @@ class EelCommand : public Command {
                  "Run pregroup: and postgroup: around each group; the input need not be sorted",
                  request_.group_by);
     options.list("--udfs", "FILE", "Functions that the program may call", udfs_);
-    options
-        .add("--map", "NAME=COLUMN", "The column that a name in the program stands for",
-             [this](Text pair) {
-               const auto [name, column] = parse_pair(pair, "NAME=COLUMN");
-               request_.mappings.push_back({name, column});
-             })
-        .repeated();
+    declare_mappings(options, "The column that a name in the program stands for", request_.mappings);
     surroundings_.declare(options);
     others_.declare(options);
     options.group("Output");
-    options.list("--keep", "COLUMN,...", "Only these columns and variables, in this order", request_.columns.keep);
-    options.list("--drop", "COLUMN,...", "All but these", request_.columns.drop);
+    declare_column_choice(options, request_.columns);
     output_.declare(options);
     declare_reading(options, reading_);
   }
@@ -86,7 +79,6 @@ class EelCommand : public Command {
     request_.code = surroundings_.code(program_);
     request_.library = load_functions(udfs_);
     request_.reach = surroundings_.reach;
-    request_.columns.orders = true;
     const std::unique_ptr<Source> table = table_.empty() ? nullptr : open_table(table_, reading_);
     std::vector<std::string> inputs = table ? table->files() : std::vector<std::string>{};
     inputs.insert(inputs.end(), udfs_.begin(), udfs_.end());

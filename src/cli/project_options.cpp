@@ -6,9 +6,9 @@
 
 #include "base/date.hpp"
 #include "base/date_spelling.hpp"
-#include "base/file.hpp"
 #include "cli/arguments.hpp"
 #include "cli/console.hpp"
+#include "cli/junit_file.hpp"
 #include "project/run.hpp"
 #include "report/check_report.hpp"
 #include "report/json.hpp"
@@ -71,17 +71,11 @@ bool ProjectChecking::is_wanted() const {
 int ProjectChecking::run(const std::string& junit, Console& console) const {
   options_.allow_only({"--junit"}, "a TABLE to check");
   const Project project = load_project(options_.path());
-  std::optional<OutputFile> file;
-  if (junit == "-") throw Error("the report takes standard output, so --junit needs the name of a file");
-  if (!junit.empty()) file.emplace(junit);
+  JunitFile file(junit);
   OpenTables tables(project);
   const CheckReport report =
       run_checks(project, tables, {only_, at_, console_session(console)}, console.resources);
-  if (file) {
-    tables.variables().guard([&] { refuse_overwrites(tables.files(), {&junit, 1}); });
-    file->file().write(render_junit(report));
-    file->publish();
-  }
+  tables.variables().guard([&] { file.save(render_junit(report), tables.files()); });
   console.print(console.json ? render_json(report) : render_terminal(report, console.output));
   if (report.status() != Status::kError) return report.status() == Status::kFailed ? kExitFailed : kExitHolds;
   Diagnostics errors;

@@ -1,10 +1,27 @@
 #include "cli/row_output.hpp"
 
 #include "base/file.hpp"
+#include "cli/arguments.hpp"
 #include "io/open_sink.hpp"
 #include "report/run_report.hpp"
 
 namespace weir {
+
+void declare_mappings(Options& options, std::string help, std::vector<NameBinding>& mappings) {
+  options
+      .add("--map", "NAME=COLUMN", std::move(help),
+           [&mappings](const std::string& pair) {
+             const auto [name, column] = parse_pair(pair, "NAME=COLUMN");
+             mappings.push_back({name, column});
+           })
+      .repeated();
+}
+
+void declare_column_choice(Options& options, ColumnChoice& columns) {
+  columns.orders = true;
+  options.list("--keep", "COLUMN,...", "Only these columns and variables, in this order", columns.keep);
+  options.list("--drop", "COLUMN,...", "All but these", columns.drop);
+}
 
 void RowOutput::declare(Options& options) {
   options.text("--out", "FILE", "Where the rows go (default: standard output, as CSV)", path);

@@ -5,10 +5,17 @@
 #include <vector>
 
 #include "cli/console.hpp"
+#include "lang/binding.hpp"
+#include "table/column_choice.hpp"
 #include "table/spool.hpp"
 #include "transform/run_report.hpp"
 
 namespace weir {
+
+/// Declares `--map`.
+void declare_mappings(Options& options, std::string help, std::vector<NameBinding>& mappings);
+/// Declares `--keep` and `--drop`.
+void declare_column_choice(Options& options, ColumnChoice& columns);
 
 /// Where a command's rows go: to a file; or else to standard output, as CSV or within the JSON.
 class RowOutput {

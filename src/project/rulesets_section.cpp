@@ -30,7 +30,7 @@ Form variable_form(RuleSet& set, const Yaml& name) {
   for (const SetVariable& other : set.variables) {
     if (name_key(other.name) == name_key(name.text)) throw Error(fmt::format("`{}` is given twice", name.text));
   }
-  if (name_key(name.text) == "rules_fired") throw Error("`rules_fired` is the column that --track adds");
+  if (name_key(name.text) == kFiredColumn) throw Error("`rules_fired` is the column that --track adds");
   SetVariable& variable = set.variables.emplace_back(name.text);
   const Form type = form::choice({"boolean", "string", "integer", "real", "date", "datetime", "grid"},
                                  [&](std::size_t word) { variable.kind = static_cast<SetVariable::Kind>(word); });

@@ -3,6 +3,7 @@
 #include "base/text.hpp"
 #include "report/check_report.hpp"
 #include "report/markup.hpp"
+#include "report/test_report.hpp"
 
 namespace weir {
 namespace {
@@ -74,6 +75,25 @@ std::string render_junit(const CheckReport& report) {
     for (const Malformed& record : table.read.listed)
       lines.push_back(fmt::format("{}, line {}: {}", record.file, record.line, record.reason));
     suite.add("every line is a row", "failure", count_of(table.read.malformed, "malformed line"), lines);
+  }
+  return suite.document();
+}
+
+std::string render_junit(const TestReport& report) {
+  Suite suite("weir test");
+  for (const TestResult& test : report.tests) {
+    std::vector<std::string> lines;
+    for (const Observation& seen : test.observations) {
+      if (!seen.agrees)
+        lines.push_back(fmt::format("{}: expected {}, actual {}", seen.what, seen.expected.value_or("(missing)"),
+                                    seen.actual.value_or("(missing)")));
+    }
+    const std::string name = fmt::format("{}: {}", test.subject, test.name);
+    if (test.error) {
+      suite.add(name, "error", test.error->message, {});
+    } else {
+      suite.add(name, lines.empty() ? "" : "failure", test.place, lines);
+    }
   }
   return suite.document();
 }

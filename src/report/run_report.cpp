@@ -26,7 +26,18 @@ Json run_json(const RunReport& report) {
                {"losses", json_list(report.losses, loss_json)},
                {"warnings", json_list(report.warnings)},
                {"notes", report.notes}});
+  for (const RunReport::Fired& fired : report.fired)
+    json["fired"].push_back({{"rule", fired.rule}, {"rows", fired.rows}});
   return json;
+}
+
+std::string render_fired(const std::vector<RunReport::Fired>& all, const Terminal& terminal) {
+  TextTable table("lrl", {"rule", "rows", ""});
+  for (const RunReport::Fired& fired : all)
+    table.add({{printable(fired.rule)},
+               {with_commas(fired.rows)},
+               {fired.rows == 0 ? "never fired" : "", Ink::kYellow}});
+  return table.render(terminal, 0);
 }
 
 std::string render_loss(const Loss& loss, const Terminal& terminal) {
@@ -55,6 +66,7 @@ std::string render_terminal(const RunReport& report, const Terminal& terminal) {
   for (const Diagnostic& warning : report.warnings) out += render_diagnostic(warning, terminal, true);
   for (const Loss& loss : report.losses) out += render_loss(loss, terminal);
   for (const TableSummary& table : report.tables) out += render_irregular_lines(table, terminal);
+  if (!report.fired.empty()) out += render_fired(report.fired, terminal);
   for (const std::string& note : report.notes) out += (report.title.empty() ? "" : "  ") + printable(note) + '\n';
   return out;
 }

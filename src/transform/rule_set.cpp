@@ -29,6 +29,8 @@ void require_inputs(const RuleSet& set, const std::vector<RuleSet::Variable>& va
     if (variable.direction != Direction::kOut) inputs.push_back(variable.name);
   }
   for (const NameBinding& mapping : mappings) {
+    if (find_named(mappings, mapping.name) != &mapping)
+      throw Error(fmt::format("`{}` is mapped twice", mapping.name));
     if (!find_name(inputs, mapping.name).empty()) continue;
     const std::string near = suggest(mapping.name, inputs);
     throw Error(fmt::format("the rule set `{}` has no input variable `{}`", set.name, mapping.name),
@@ -66,8 +68,7 @@ void mark_outputs(Program& program, const RuleSet& set, const StitchedRules& sti
   for (Variable& variable : program.variables) {
     const RuleSet::Variable* const own = find_named(stitched.variables, variable.name);
     if (variable.column) throw Error(fmt::format("the rule set `{}` may change only its own variables", set.name));
-    variable.is_output =
-        variable.name == StitchedRules::kFiredColumn || (own != nullptr && own->direction != Direction::kIn);
+    variable.is_output = variable.name == kFiredColumn || (own != nullptr && own->direction != Direction::kIn);
     if (!variable.is_output || table == nullptr || find_name(table->column_names(), variable.name).empty())
       continue;
     const NameBinding* const binding = find_named(bindings, variable.name);
@@ -115,8 +116,8 @@ void validate_rule_set(const RuleSet& set, const Library& library) {
   (void)compile_stitched(stitched, bindings, environment, diagnostics);
 }
 
-ApplyReport apply_rule_set(const RuleSet& set, const Source* table, const ApplyRequest& request, Session& session,
-                           const Resources& resources) {
+RunReport apply_rule_set(const RuleSet& set, const Source* table, const ApplyRequest& request, Session& session,
+                         const Resources& resources) {
   validate_rule_set(set, request.library);
   Diagnostics diagnostics;
   const StitchedRules stitched(set, request.tracks, diagnostics);
@@ -141,9 +142,12 @@ ApplyReport apply_rule_set(const RuleSet& set, const Source* table, const ApplyR
   Program program = compile_stitched(stitched, bindings, environment, diagnostics);
   mark_outputs(program, set, stitched, bindings, table);
   std::vector<std::uint64_t> tallies(stitched.rule_names.size());
-  ApplyReport report{run_compiled(table, program, {.columns = request.columns, .output = request.output}, session,
-                                  resources, &tallies)};
+  RunReport report = run_compiled(table, program, {.columns = request.columns, .output = request.output}, session,
+                                  resources, &tallies);
   report.notes.clear();
+  if (set.kind != RuleSet::Kind::kAssignment && !report.tables.empty() && !report.outputs.empty())
+    report.notes.push_back(fmt::format("{} of {} matched.", with_commas(report.outputs.front().rows),
+                                       count_of(report.tables.front().read.rows, "row")));
   for (std::size_t rule = 0; request.tracks && rule < tallies.size(); ++rule)
     report.fired.push_back({stitched.rule_names[rule], tallies[rule]});
   return report;

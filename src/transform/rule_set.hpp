@@ -71,29 +71,24 @@ struct ApplyRequest {
   std::vector<NameBinding> mappings;
   Library library;
   Resolver* resolver = nullptr;
-  /// Adds the column `rules_fired`, and counts each rule's rows.
+  /// Adds kFiredColumn, and counts each rule's rows.
   bool tracks = false;
   ColumnChoice columns;
   SinkOpener output;
 };
 
-struct ApplyReport : RunReport {
-  struct Fired {
-    std::string rule;
-    std::uint64_t rows = 0;
-  };
+inline constexpr const char* kFiredColumn = "rules_fired";
 
-  /// With `tracks`: every rule, in order. One of an included set is SET.RULE.
-  std::vector<Fired> fired;
-};
+/// Whether a value did not fit where it was put. A total that a missing value turned NULL is another matter.
+[[nodiscard]] inline bool is_misfit(const Loss& loss) { return loss.kind != Loss::Kind::kTurnedNull; }
 
 /// Throws a CodeError with every mistake that can be found without a table.
 void validate_rule_set(const RuleSet& set, const Library& library);
 
 /// Runs the set on each row of `table` or, if that is null, once on the mapped constants. A value that does not
 /// fit its variable is among the report's losses.
-ApplyReport apply_rule_set(const RuleSet& set, const Source* table, const ApplyRequest& request, Session& session,
-                           const Resources& resources);
+RunReport apply_rule_set(const RuleSet& set, const Source* table, const ApplyRequest& request, Session& session,
+                         const Resources& resources);
 
 /// A filtering set as a rule that is true for the rows that it gives, and the typed bindings that this needs.
 [[nodiscard]] Code filter_condition(const RuleSet& set);

@@ -34,7 +34,7 @@ class Stitcher {
         out.declared.insert(name_key(variable.name));
       if (out.declared.contains(name_key(variable.name))) append(main, declaration(variable));
     }
-    if (tracks) append(main, generated(fmt::format("private string {}", StitchedRules::kFiredColumn)));
+    if (tracks) append(main, generated(fmt::format("private string {}", kFiredColumn)));
     for (std::size_t rule = 0; tracks && rule < out.rule_names.size(); ++rule) {
       Statements tally = generated(fmt::format("hidden integer `rule {}` = 0", rule));
       tally.front().declaration.is_tally = true;
@@ -106,7 +106,7 @@ class Stitcher {
     out_->rule_names.push_back(name);
     if (!tracks_) return {};
     return generated(fmt::format("`rule {0}` = `rule {0}` + 1  if isnull({1}) {1} = {2} else {1} = {1} & {3}",
-                                 out_->rule_names.size() - 1, StitchedRules::kFiredColumn, quote_text(name),
+                                 out_->rule_names.size() - 1, kFiredColumn, quote_text(name),
                                  quote_text("; " + name)));
   }
 

@@ -10,7 +10,6 @@ namespace weir {
 struct StitchedRules {
   /// What the program calls the value that a variable starts each row with. No rule can spell it by accident.
   [[nodiscard]] static std::string start_of(const std::string& variable) { return variable + " at the start"; }
-  static constexpr const char* kFiredColumn = "rules_fired";
 
   /// With `tracks`, the program has a tally for each rule.
   StitchedRules(const RuleSet& set, bool tracks, Diagnostics& diagnostics);

@@ -11,6 +11,11 @@ namespace weir {
 
 /// What a run that makes rows has to say besides them.
 struct RunReport {
+  struct Fired {
+    std::string rule;
+    std::uint64_t rows = 0;
+  };
+
   /// Set for a step of a longer job.
   std::string title;
   std::vector<TableSummary> tables;
@@ -18,6 +23,8 @@ struct RunReport {
   std::vector<Loss> losses;
   std::vector<Diagnostic> warnings;
   std::vector<std::string> notes;
+  /// For a tracked rule set: every rule, in order. One of an included set is SET.RULE.
+  std::vector<Fired> fired;
 };
 
 }  // namespace weir

@@ -1,0 +1,163 @@
+#include <fmt/format.h>
+
+#include <algorithm>
+
+#include "base/text.hpp"
+#include "cli/arguments.hpp"
+#include "cli/junit_file.hpp"
+#include "cli/project_options.hpp"
+#include "cli/row_output.hpp"
+#include "io/open_table.hpp"
+#include "project/open_tables.hpp"
+#include "project/rule_tests.hpp"
+#include "report/test_report.hpp"
+
+namespace weir {
+namespace {
+
+using Text = const std::string&;
+
+/// A rule set with all that it needs in order to run.
+struct FoundSet {
+  RuleSet set;
+  Library library;
+  Resolver* resolver = nullptr;
+};
+
+FoundSet find_rule_set(Text name, const Project& project, OpenTables& tables) {
+  return {project.rulesets.at(name).set, project.library, &tables};
+}
+
+class ApplyCommand : public Command {
+ public:
+  [[nodiscard]] About about() const override {
+    return {"apply", "Run a rule set on any table: filter its rows, or assign to its variables",
+            "  weir apply both_missing contacts.csv --map a=Phone --map b=Email\n"
+            "  weir apply pricing loans.parquet --map score=FICO --track --out priced.parquet"};
+  }
+
+  void declare(Options& options) override {
+    options.text("NAME", "", "A rule set of the project", name_).required();
+    options.text("TABLE", "", std::string(kTableHelp) + "; or a table of the project", table_).required();
+    declare_mappings(options, "The column for an input variable (default: that of its name)", request_.mappings);
+    options
+        .add("--set", "NAME=VALUE", "A constant for an input variable; may be repeated",
+             [this](Text pair) {
+               const auto [name, value] = parse_pair(pair, "NAME=VALUE");
+               request_.mappings.push_back({.name = name, .constant = value});
+             })
+        .repeated();
+    options.flag("--track", "Add the column rules_fired, and count the rows on which each rule fired",
+                 request_.tracks);
+    declare_project(options, path_);
+    options.group("Output");
+    declare_column_choice(options, request_.columns);
+    output_.declare(options);
+    declare_reading(options, [this](const ReadSetting& setting, Text text) {
+      setting.take(reading_, text);
+      has_reading_ = true;
+    });
+  }
+
+  int run(Console& console) override {
+    const Project project = load_project(path_);
+    OpenTables tables(project);
+    const FoundSet found = find_rule_set(name_, project, tables);
+    const TableSpec* const named = project.tables.find(table_);
+    if (named != nullptr && has_reading_)
+      throw Error(fmt::format("the project says how to read its table `{}`", named->name),
+                  "leave out the reading options, or give the table's path");
+    const std::unique_ptr<Source> opened = named == nullptr ? open_table(table_, reading_) : nullptr;
+    const Source& table = named == nullptr ? *opened : tables.open(*named);
+    request_.library = found.library;
+    request_.resolver = found.resolver;
+    // Which lookups are inputs is known only once the rules are compiled.
+    request_.output = [&](Schema schema) {
+      std::vector<std::string> inputs = tables.files();
+      inputs.insert(inputs.end(), table.files().begin(), table.files().end());
+      return output_.opener(inputs, console)(std::move(schema));
+    };
+    Session session = console_session(console);
+    RunReport report = tables.variables().guard(
+        [&] { return apply_rule_set(found.set, &table, request_, session, console.resources); });
+    if (named != nullptr) tables.rename(report.tables.front(), *named);
+    output_.conclude(report, console);
+    return std::ranges::any_of(report.losses, is_misfit) ? kExitFailed : kExitHolds;
+  }
+
+ private:
+  std::string name_;
+  std::string table_;
+  std::string path_;
+  ReadOptions reading_;
+  bool has_reading_ = false;
+  ApplyRequest request_;
+  RowOutput output_;
+};
+
+class TestCommand : public Command {
+ public:
+  [[nodiscard]] About about() const override {
+    return {"test", "Run the tests of a project's rule sets and rules",
+            "  weir test\n  weir test pricing --junit tests.xml"};
+  }
+
+  void declare(Options& options) override {
+    options.list("NAME", "", "Rule sets and rules (default: all)", names_);
+    options.text("--junit", "FILE", "Also write the results as JUnit XML", junit_);
+    declare_project(options, path_);
+  }
+
+  int run(Console& console) override {
+    const Project project = load_project(path_);
+    JunitFile junit(junit_);
+    OpenTables tables(project);
+    TestReport report =
+        run_chosen(project, {project.library, &tables, console_session(console), console.resources});
+    for (TestResult& test : report.tests) {
+      if (test.error) tables.variables().conceal(*test.error);
+    }
+    tables.variables().guard([&] { junit.save(render_junit(report), tables.files()); });
+    console.print(console.json ? render_json(report) : render_terminal(report, console.output));
+    if (report.status() == Status::kError) return kExitError;
+    return report.status() == Status::kFailed ? kExitFailed : kExitHolds;
+  }
+
+ private:
+  [[nodiscard]] TestReport run_chosen(const Project& project, const TestSetting& setting) const {
+    for (Text name : names_) require_tests(project, name);
+    const auto is_chosen = [this](Text name) { return names_.empty() || !find_name(names_, name).empty(); };
+    TestReport all;
+    const auto add = [&all](TestReport part) { std::ranges::move(part.tests, std::back_inserter(all.tests)); };
+    for (const RuleSpec& rule : project.rules.all()) {
+      if (is_chosen(rule.name)) add(run_tests(rule, setting));
+    }
+    for (const RuleSetSpec& spec : project.rulesets.all()) {
+      if (is_chosen(spec.set.name)) add(run_tests(spec.set, spec.tests, setting));
+    }
+    if (all.tests.empty())
+      throw Error(fmt::format("{} has no tests", path_), "add `tests` to a rule set or a rule");
+    return all;
+  }
+
+  static void require_tests(const Project& project, Text name) {
+    const RuleSpec* const rule = project.rules.find(name);
+    const RuleSetSpec* const set = project.rulesets.find(name);
+    if ((rule != nullptr && !rule->tests.empty()) || (set != nullptr && !set->tests.empty())) return;
+    if (rule != nullptr || set != nullptr) throw Error(fmt::format("`{}` has no tests", name));
+    std::vector<std::string> known = project.rulesets.names();
+    known.insert(known.end(), project.rules.names().begin(), project.rules.names().end());
+    throw Error(fmt::format("the project has no rule set or rule named `{}`", name), suggest(name, known));
+  }
+
+  std::vector<std::string> names_;
+  std::string junit_;
+  std::string path_;
+};
+
+}  // namespace
+
+std::unique_ptr<Command> apply_command() { return std::make_unique<ApplyCommand>(); }
+std::unique_ptr<Command> test_command() { return std::make_unique<TestCommand>(); }
+
+}  // namespace weir
