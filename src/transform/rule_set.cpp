@@ -7,6 +7,7 @@
 
 #include "base/text.hpp"
 #include "lang/compile.hpp"
+#include "lang/lexer.hpp"
 #include "transform/program.hpp"
 #include "transform/rule_set_syntax.hpp"
 
@@ -50,15 +51,35 @@ NameBinding bind(const RuleSet::Variable& variable, const std::vector<NameBindin
   return binding;
 }
 
+/// Puts a variable's own name back in a message about the value that it starts with.
+void name_variables(std::string& text, const StitchedRules& stitched) {
+  for (const RuleSet::Variable& variable : stitched.variables) {
+    const std::string start = quote_name(StitchedRules::start_of(variable.name));
+    for (std::size_t at = text.find(start); at != std::string::npos; at = text.find(start, at))
+      text.replace(at, start.size(), fmt::format("`{}`", variable.name));
+  }
+}
+
+/// A mistake in a stitched program, in the terms of a rule set.
+Diagnostic reworded(Diagnostic mistake, const StitchedRules& stitched) {
+  if (mistake.marked.contains(StitchedRules::kStartSuffix)) mistake.before = mistake.marked = mistake.after = "";
+  name_variables(mistake.message, stitched);
+  if (mistake.help.starts_with("declare it")) mistake.help = "add it under `variables`";
+  if (mistake.help.contains("`return` keeps")) mistake.help = "`=` assigns, and `==` compares";
+  return mistake;
+}
+
 Program compile_stitched(const StitchedRules& stitched, std::vector<NameBinding> bindings,
                          Environment& environment, Diagnostics& diagnostics) {
   for (NameBinding& binding : bindings) {
     if (stitched.declared.contains(name_key(binding.name))) binding.name = StitchedRules::start_of(binding.name);
   }
   environment.bind(bindings, "map");
-  Program program = compile_program(stitched.program, environment, diagnostics);
+  Diagnostics found;
+  Program program = compile_program(stitched.program, environment, found);
   // In a rule set, `tier == 'A'` for `tier = 'A'` would do nothing.
-  for (const Diagnostic& warning : program.warnings) diagnostics.add(warning);
+  for (const Diagnostic& warning : program.warnings) found.add(warning);
+  for (const Diagnostic& mistake : found.all()) diagnostics.add(reworded(mistake, stitched));
   diagnostics.throw_if_any();
   return program;
 }
@@ -68,10 +89,15 @@ void mark_outputs(Program& program, const RuleSet& set, const StitchedRules& sti
   for (Variable& variable : program.variables) {
     const RuleSet::Variable* const own = find_named(stitched.variables, variable.name);
     if (variable.column) throw Error(fmt::format("the rule set `{}` may change only its own variables", set.name));
-    variable.is_output = variable.name == kFiredColumn || (own != nullptr && own->direction != Direction::kIn);
-    if (!variable.is_output || table == nullptr || find_name(table->column_names(), variable.name).empty())
-      continue;
     const NameBinding* const binding = find_named(bindings, variable.name);
+    const bool has_column = table != nullptr && !find_name(table->column_names(), variable.name).empty();
+    // What only repeats a column is left out.
+    const bool is_news = stitched.assigned.contains(name_key(variable.name)) ||
+                         (binding != nullptr && binding->constant && !has_column);
+    variable.is_output =
+        variable.name == kFiredColumn ||
+        (set.kind == RuleSet::Kind::kAssignment && own != nullptr && own->direction != Direction::kIn && is_news);
+    if (!variable.is_output || !has_column) continue;
     if (binding == nullptr || binding->constant || name_key(binding->column) != name_key(variable.name)) {
       throw Error(fmt::format("{} already has a column `{}`, which the output of that name would replace",
                               table->name(), variable.name),
@@ -144,6 +170,7 @@ RunReport apply_rule_set(const RuleSet& set, const Source* table, const ApplyReq
   std::vector<std::uint64_t> tallies(stitched.rule_names.size());
   RunReport report = run_compiled(table, program, {.columns = request.columns, .output = request.output}, session,
                                   resources, &tallies);
+  for (Loss& loss : report.losses) name_variables(loss.message, stitched);
   report.notes.clear();
   if (set.kind != RuleSet::Kind::kAssignment && !report.tables.empty() && !report.outputs.empty())
     report.notes.push_back(fmt::format("{} of {} matched.", with_commas(report.outputs.front().rows),

@@ -30,9 +30,12 @@ class Stitcher {
     Statements body = set.kind == RuleSet::Kind::kAssignment ? assignments(set, "") : filter(set);
     Statements& main = out.program.sections[kMain];
     for (const RuleSet::Variable& variable : out.variables) {
-      if (variable.direction == RuleSet::Variable::Direction::kOut && set.kind == RuleSet::Kind::kAssignment)
-        out.declared.insert(name_key(variable.name));
-      if (out.declared.contains(name_key(variable.name))) append(main, declaration(variable));
+      const std::string key = name_key(variable.name);
+      if (variable.direction == RuleSet::Variable::Direction::kOut) out.assigned.insert(key);
+      const bool takes_anything = variable.type() == Type::kString && variable.length == 0;
+      if (takes_anything && !variable.initial && !out.assigned.contains(key)) continue;
+      out.declared.insert(key);
+      append(main, declaration(variable));
     }
     if (tracks) append(main, generated(fmt::format("private string {}", kFiredColumn)));
     for (std::size_t rule = 0; tracks && rule < out.rule_names.size(); ++rule) {
@@ -86,7 +89,7 @@ class Stitcher {
       statement = std::move(generated("goto " + end).front());
     }
     if (statement.kind == Statement::Kind::kAssign || statement.kind == Statement::Kind::kFor)
-      out_->declared.insert(name_key(statement.name.text));
+      out_->assigned.insert(name_key(statement.name.text));
     if (statement.kind == Statement::Kind::kDeclare) statement.declaration.is_private = true;
     if (statement.declaration.is_static)
       diagnostics_->add(statement.span, "a rule set carries nothing from row to row");
@@ -96,7 +99,7 @@ class Stitcher {
 
   void note_targets(const syntax::Expr& expression) {
     for (std::size_t i = 0; i < expression.arguments.size(); ++i) {
-      if (expression.text == "parse" && i >= 2) out_->declared.insert(name_key(expression.arguments[i].text));
+      if (expression.text == "parse" && i >= 2) out_->assigned.insert(name_key(expression.arguments[i].text));
       note_targets(expression.arguments[i]);
     }
   }
