@@ -1,7 +1,7 @@
 """What a group of workloads gives to jobs.py."""
 
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from pathlib import Path
 
 from race import Answer, sql_row
@@ -16,6 +16,8 @@ class Job:
     peers: dict[str, Callable[[Path], None]]
     weir_args: Callable[[Path], list[str]]
     answer: Callable[[Path], Answer]  # Reads a result; not timed.
+    # Peers that are other uses of weir, and are given its path.
+    own_peers: dict[str, Callable[[str, Path], None]] = field(default_factory=dict)
 
 
 def digest(path: Path) -> Answer:

@@ -21,6 +21,7 @@ import diffs
 import profiles
 import programs
 import projects
+import rule_sets
 import sas_files
 import sources
 import workbooks
@@ -28,7 +29,7 @@ from job import Job
 from race import Answer, Race, median_seconds
 
 # Each is a module with `jobs(race) -> dict[str, Job]`.
-GROUPS = [programs, projects, diffs, profiles, sas_files, workbooks, sources]
+GROUPS = [programs, projects, rule_sets, diffs, profiles, sas_files, workbooks, sources]
 
 # A child's peak starts at its parent's size, so a small interpreter launches the run that is measured.
 PEAK_KIB = """
@@ -61,8 +62,9 @@ def without_answer(run: Callable[[], None]) -> Answer:
 
 def measure(name: str, job: Job, weir: str | None, runs: int, scratch: Path) -> dict[str, float]:
     """Prints and returns each runner's seconds. Outputs are read and compared after the clock has stopped."""
-    outs = {who: scratch / f"{who}{job.suffix}" for who in [*job.peers, "weir"]}
-    runners = {who: partial(peer, outs[who]) for who, peer in job.peers.items()}
+    peers = job.peers | {who: partial(peer, weir) for who, peer in job.own_peers.items() if weir}
+    outs = {who: scratch / f"{who}{job.suffix}" for who in [*peers, "weir"]}
+    runners = {who: partial(peer, outs[who]) for who, peer in peers.items()}
     command = [weir, *job.weir_args(outs["weir"])] if weir else []
     if weir:
         runners["weir"] = partial(run_weir, command, outs["weir"])
@@ -96,7 +98,7 @@ def main() -> int:
         with tempfile.TemporaryDirectory(dir=race.folder) as scratch:
             seconds = measure(name, jobs[name], args.weir, args.runs, Path(scratch))
         if args.weir:
-            ratios[name] = min(seconds[who] for who in jobs[name].peers) / seconds["weir"]
+            ratios[name] = min(s for who, s in seconds.items() if who != "weir") / seconds["weir"]
     if ratios:
         print("; ".join(f"{name} {ratio:.2f}x/{jobs[name].target}" for name, ratio in ratios.items()))
     return int(any(ratio < jobs[name].target for name, ratio in ratios.items()))
