@@ -81,7 +81,7 @@ AdbcSession::AdbcSession(const Settings& settings, bool finds_installed_driver)
     : handles_(std::make_shared<Handles>()) {
   call(AdbcDatabaseNew, &handles_->database);
   if (finds_installed_driver)
-    call(AdbcDriverManagerDatabaseSetLoadFlags, &handles_->database, ADBC_LOAD_FLAG_DEFAULT);
+    call(AdbcDriverManagerDatabaseSetLoadFlags, &handles_->database, AdbcLoadFlags{ADBC_LOAD_FLAG_DEFAULT});
   for (const auto& [name, value] : settings)
     call(AdbcDatabaseSetOption, &handles_->database, name.c_str(), value.c_str());
   call(AdbcDatabaseInit, &handles_->database);

@@ -92,7 +92,8 @@ void for_each_line(std::string_view text, Visit visit) {
 class Keys {
  public:
   std::uint32_t number(std::string_view key) {
-    if (++last_ >= index_.size() || !same_bytes(index_.key(last_), key))
+    ++last_;
+    if (last_ >= index_.size() || !same_bytes(index_.key(last_), key))
       last_ = index_.insert_copy(key, static_cast<std::uint32_t>(hash_key(key))).id;
     return last_;
   }
