@@ -269,7 +269,7 @@ void Yaml::complain(std::string message, std::string help) const {
 std::string quote_yaml(const std::string& text) {
   YAML::Emitter out;
   out << YAML::Flow << YAML::BeginSeq;
-  if (text.contains('#')) out << YAML::DoubleQuoted;
+  if (text.contains('#') || text == "<<") out << YAML::DoubleQuoted;
   out << text << YAML::EndSeq;
   return {out.c_str() + 1, out.size() - 2};
 }
