@@ -1,5 +1,7 @@
 """A check agrees with a naive reference, however the table is stored and the work is divided."""
 
+import random
+import re
 from collections import Counter
 from random import Random
 
@@ -150,3 +152,16 @@ def test_unique_gives_the_same_rows_when_it_spills(weir):
     # Only a run that spills needs the temporary folder, which shows that the small limit made it spill.
     weir.run(*command, "--memory", "1GB", status=1, env={"TMPDIR": "absent"})
     weir.run(*command, "--memory", "1KB", status=2, env={"TMPDIR": "absent"})
+
+
+def test_like_agrees_with_a_regular_expression(weir):
+    draw = random.Random(1)
+    pieces = {"a": "a", "b": "b", "é": "é", "%": ".*", "_": ".", "\\%": "%"}
+    lines = ["text,pattern,fits"]
+    for _ in range(5000):
+        text = "".join(draw.choices("aabé%", k=draw.randint(1, 7)))
+        pattern = draw.choices([*pieces, "%"], k=draw.randint(1, 5))
+        fits = re.fullmatch("".join(pieces[piece] for piece in pattern), text) is not None
+        lines.append(f"{text},{''.join(pattern)},{fits}")
+    weir.write("t.csv", "\n".join(lines) + "\n")
+    assert weir.json("check", "t.csv", "--expect", "like(text, pattern) == fits")["checks"][0]["passed"] == 5000

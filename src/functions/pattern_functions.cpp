@@ -1,3 +1,4 @@
+#include <algorithm>
 #include <string>
 
 #include "base/error.hpp"
@@ -49,11 +50,20 @@ class RegexTest {
 /// Matches the whole text. On a mismatch only the last `any_run` needs to take one more character.
 bool matches_wildcards(Text text, Text pattern, char any_run, char any_one) {
   std::optional<std::pair<Text, Text>> retry;
+  // The run can end only where the plain characters after it occur, and searching for them is quick.
+  const auto resume = [&](Text from, Text rest) {
+    const auto* const end =
+        std::ranges::find_if(rest, [&](char c) { return c == any_run || c == any_one || c == '\\'; });
+    const std::size_t at = from.find(Text(rest.begin(), end));
+    if (at == Text::npos) return false;
+    retry = {text = from.substr(at), pattern = rest};
+    return true;
+  };
   while (!text.empty()) {
     if (pattern.starts_with(any_run)) {
       pattern.remove_prefix(1);
       if (pattern.empty()) return true;
-      retry = {text, pattern};
+      if (!resume(text, pattern)) return false;
       continue;
     }
     const std::size_t escape = pattern.size() > 1 && pattern[0] == '\\' ? 1 : 0;
@@ -65,7 +75,7 @@ bool matches_wildcards(Text text, Text pattern, char any_run, char any_one) {
       pattern.remove_prefix(1 + escape);
     } else if (retry) {
       pop_character(retry->first);
-      std::tie(text, pattern) = *retry;
+      if (!resume(retry->first, retry->second)) return false;
     } else {
       return false;
     }
