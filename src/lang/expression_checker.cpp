@@ -88,7 +88,12 @@ Expr ExpressionChecker::resolve(const syntax::Expr& written) {
       mapping == nullptr ? Type::kAny : (is_numeric(mapping->type) ? Type::kNumber : mapping->type);
   const bool has_meaning = wanted == Type::kAny || wanted == value.meaning() ||
                            (wanted == Type::kNumber && is_numeric(value.meaning()));
-  if (!has_meaning) value = at_.typer->convert(std::move(value), wanted);
+  if (!has_meaning) {
+    // A cell that is held as text still means a number or date, which a mere conversion would leave it.
+    value = value.type == Type::kString && wanted == Type::kString
+                ? at_.typer->call("tostring", written.span, std::move(value))
+                : at_.typer->convert(std::move(value), wanted);
+  }
   if (mapping != nullptr && mapping->type == Type::kInteger && value.type != Type::kInteger)
     return at_.typer->call(" to whole", written.span, std::move(value));
   if (at_.program->has_blank_text && value.kind == Expr::Kind::kColumn && value.meaning() == Type::kString) {

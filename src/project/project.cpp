@@ -38,7 +38,9 @@ Definitions Project::definitions() const {
                           .rule = check.rule == check.spec.name ? "" : check.rule,
                           .text = describe(check.spec),
                           .dimension = check.labels.dimension,
-                          .cost = check.labels.cost});
+                          .cost = check.labels.cost,
+                          .description = check.labels.description,
+                          .owner = check.labels.owner});
   }
   return all;
 }

@@ -72,6 +72,8 @@ std::string render_kept_rows(const PastRun& run) {
   return fmt::format("\nThe last run kept {} in {}\n", rows, printable(kept.path));
 }
 
+Json text_or_null(const std::string& text) { return text.empty() ? Json() : Json(text); }
+
 Json run_json(const PastRun& run) {
   static constexpr std::array<std::string_view, 3> kScopes = {"rows", "groups", "set"};
   Json json = json_of(run.outcome);
@@ -80,7 +82,7 @@ Json run_json(const PastRun& run) {
   if (!run.values.empty()) json["values"] = typed_json(run.values);
   json["rule"] = run.text;
   json["rule_changed"] = run.has_new_rule;
-  json["dimension"] = run.dimension.empty() ? Json() : Json(run.dimension);
+  json["dimension"] = text_or_null(run.dimension);
   json["cost"] = cost_of(run);
   json["table"] = {{"name", run.table}, {"rows", run.table_rows}, {"malformed", run.malformed}};
   json["failing_rows"] = run.kept_rows
@@ -97,14 +99,18 @@ std::string render_terminal(const CheckHistory& history, const Terminal& termina
   const std::string name = terminal.paint(printable(history.name), Ink::kBold);
   if (history.runs.empty()) return name + " has not run yet.\n";
   const std::string bars = sparkline(trend_of(history));
-  return fmt::format("{}: {}{}{}\n\n{}\n{}{}", name, history.has_earlier_runs ? "the last " : "",
-                     count_of(history.runs.size(), "run"),
-                     bars.empty() ? "" : "  " + terminal.paint(bars, Ink::kBlue), render_runs(history, terminal),
-                     render_rules(history, terminal), render_kept_rows(history.runs.back()));
+  std::string labels = history.description.empty() ? "" : one_line(history.description, 300) + '\n';
+  if (!history.owner.empty()) labels += fmt::format("Owner: {}\n", printable(history.owner));
+  return fmt::format(
+      "{}: {}{}{}\n{}\n{}\n{}{}", name, history.has_earlier_runs ? "the last " : "",
+      count_of(history.runs.size(), "run"), bars.empty() ? "" : "  " + terminal.paint(bars, Ink::kBlue), labels,
+      render_runs(history, terminal), render_rules(history, terminal), render_kept_rows(history.runs.back()));
 }
 
 std::string render_json(const CheckHistory& history) {
   return dump({{"name", history.name},
+               {"description", text_or_null(history.description)},
+               {"owner", text_or_null(history.owner)},
                {"runs", json_list(history.runs, run_json)},
                {"earlier_runs", history.has_earlier_runs}});
 }

@@ -20,6 +20,9 @@ struct CheckDefinition {
   std::string dimension;
   /// Of each failure.
   std::optional<double> cost;
+  /// For people, and not stored. May be empty.
+  std::string description;
+  std::string owner;
 };
 
 /// A dimension, whose parts are rules; a rule, whose parts are checks; or a check, which has none.

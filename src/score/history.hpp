@@ -56,6 +56,9 @@ struct PastRun {
 
 struct CheckHistory {
   std::string name;
+  /// As the project has them now. May be empty.
+  std::string description;
+  std::string owner;
   /// Oldest first.
   std::vector<PastRun> runs;
   bool has_earlier_runs = false;

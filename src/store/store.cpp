@@ -146,7 +146,11 @@ CheckHistory Store::history(const Definitions& current, const std::string& check
   CheckHistory history = HistoryReader(database_, folder_).read(check, most_runs);
   const auto names =
       current.checks | std::views::transform(&CheckDefinition::name) | std::ranges::to<std::vector>();
-  if (history.runs.empty() && !history.has_earlier_runs && !std::ranges::contains(names, check)) {
+  if (const auto defined = std::ranges::find(current.checks, check, &CheckDefinition::name);
+      defined != current.checks.end()) {
+    history.description = defined->description;
+    history.owner = defined->owner;
+  } else if (history.runs.empty() && !history.has_earlier_runs) {
     const std::string near = suggest(check, names);
     throw Error(fmt::format("no check named `{}`", check),
                 near.empty() ? "leave the name out to see all the checks" : near);
