@@ -71,28 +71,6 @@ struct Extreme {
   }
 };
 
-struct Distinct {
-  std::unique_ptr<KeyIndex> seen;
-
-  void add(Value value) {
-    thread_local Bytes key;
-    key.clear();
-    add_to_key(key, value);
-    insert(key.view());
-  }
-  void merge(const Distinct& other) {
-    for (std::size_t id = 0; other.seen && id < other.seen->size(); ++id) insert(other.seen->key(id));
-  }
-  [[nodiscard]] Value result(double /*share*/, Arena& /*arena*/) const {
-    return Value::integer(seen ? static_cast<std::int64_t>(seen->size()) : 0);
-  }
-
-  void insert(std::string_view key) {
-    if (!seen) seen = std::make_unique<KeyIndex>();
-    seen->insert_copy(key, static_cast<std::uint32_t>(hash_key(key)));
-  }
-};
-
 struct Quantile {
   std::vector<double> numbers;
 
@@ -109,6 +87,64 @@ struct Quantile {
   }
 };
 
+/// Calls `add(group, value)` as Aggregator::add() describes.
+template <class Add>
+bool add_sound_values(std::span<const std::uint32_t> groups, Cells values, const Add& add) {
+  bool has_fault = false;
+  for (std::size_t row = 0; row < groups.size(); ++row) {
+    if (groups[row] == Aggregator::kNoGroup || values.tags[row] == Tag::kNull) continue;
+    has_fault |= is_fault(values.tags[row]);
+    if (!is_fault(values.tags[row])) add(groups[row], values[row]);
+  }
+  return has_fault;
+}
+
+/// One index holds the values of all groups, each behind its group's number, so that a small group costs little.
+class Distinct final : public Aggregator {
+ public:
+  void resize(std::size_t groups) override { groups_.resize(groups); }
+
+  bool add(std::span<const std::uint32_t> groups, Cells values) override {
+    return add_sound_values(groups, values, [this](std::uint32_t group, Value value) {
+      key_.clear();
+      key_.append_raw(group);
+      add_to_key(key_, value);
+      insert(group);
+    });
+  }
+
+  void merge(std::uint32_t group, const Aggregator& other, std::uint32_t others_group) override {
+    const auto& theirs = static_cast<const Distinct&>(other);
+    std::uint32_t id = theirs.groups_[others_group].last;
+    for (std::uint32_t left = theirs.groups_[others_group].count; left > 0; --left, id = theirs.earlier_[id]) {
+      key_.clear();
+      key_.append_raw(group);
+      key_.append(theirs.seen_.key(id).substr(sizeof group));
+      insert(group);
+    }
+  }
+  Value result(std::uint32_t group, Arena& /*arena*/) override { return Value::integer(groups_[group].count); }
+
+ private:
+  struct Chain {
+    std::uint32_t count = 0;
+    std::uint32_t last = 0;
+  };
+
+  void insert(std::uint32_t group) {
+    const auto [id, is_new] = seen_.insert_copy(key_.view(), static_cast<std::uint32_t>(hash_key(key_.view())));
+    if (!is_new) return;
+    ++groups_[group].count;
+    earlier_.push_back(std::exchange(groups_[group].last, id));
+  }
+
+  KeyIndex seen_;
+  std::vector<Chain> groups_;
+  /// For each value, the one that its group got before it.
+  std::vector<std::uint32_t> earlier_;
+  Bytes key_;
+};
+
 template <class State>
 class PerGroup final : public Aggregator {
  public:
@@ -117,13 +153,8 @@ class PerGroup final : public Aggregator {
   void resize(std::size_t groups) override { states_.resize(groups); }
 
   bool add(std::span<const std::uint32_t> groups, Cells values) override {
-    bool has_fault = false;
-    for (std::size_t row = 0; row < groups.size(); ++row) {
-      if (groups[row] == kNoGroup || values.tags[row] == Tag::kNull) continue;
-      has_fault |= is_fault(values.tags[row]);
-      if (!is_fault(values.tags[row])) states_[groups[row]].add(values[row]);
-    }
-    return has_fault;
+    return add_sound_values(groups, values,
+                            [this](std::uint32_t group, Value value) { states_[group].add(value); });
   }
 
   void merge(std::uint32_t group, const Aggregator& other, std::uint32_t others_group) override {
@@ -141,7 +172,7 @@ class PerGroup final : public Aggregator {
 std::unique_ptr<Aggregator> Aggregator::make(std::string_view function, double share) {
   if (function == "count") return std::make_unique<PerGroup<Count<false>>>(share);
   if (function == "count_if") return std::make_unique<PerGroup<Count<true>>>(share);
-  if (function == "count_distinct") return std::make_unique<PerGroup<Distinct>>(share);
+  if (function == "count_distinct") return std::make_unique<Distinct>();
   if (function == "sum") return std::make_unique<PerGroup<Sum<false>>>(share);
   if (function == "mean") return std::make_unique<PerGroup<Sum<true>>>(share);
   if (function == "stddev") return std::make_unique<PerGroup<Deviation>>(share);

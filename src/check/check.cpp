@@ -8,10 +8,15 @@
 #include "check/repeats.hpp"
 #include "check/row_outputs.hpp"
 #include "table/parallel_scan.hpp"
-#include "table/spool.hpp"
 
 namespace weir {
 namespace {
+
+/// The groups that fail one check, and the reason for each by its number.
+struct FailingGroups {
+  KeyIndex keys;
+  std::vector<std::string> reasons;
+};
 
 /// What one scan of the table does.
 struct Pass {
@@ -23,7 +28,7 @@ struct Pass {
   ChunkStore* store = nullptr;
   /// In a second: what the first found.
   const std::deque<RepeatedRows>* repeated = nullptr;
-  const std::vector<KeyIndex>* failing_groups = nullptr;
+  const std::vector<FailingGroups>* failing_groups = nullptr;
   const CheckOutputs* outputs = nullptr;
 };
 
@@ -79,16 +84,18 @@ class CheckWorker {
 
   void list_rows_of_failing_groups(std::size_t index, const Batch& batch) {
     const CompiledCheck& check = pass_->compiled->checks[index];
-    const KeyIndex& failing = (*pass_->failing_groups)[index];
+    const FailingGroups& failing = (*pass_->failing_groups)[index];
     failed_rows_.clear();
-    if (failing.size() == 0 || !writer_ || !writer_->wants(index)) return;
+    if (failing.keys.size() == 0 || !writer_ || !writer_->wants(index)) return;
     KeyReader reader(*pass_->compiled->table, check.group_key);
     const Tag* const filter = passing(check.filter);
     for (std::uint32_t row = 0; row < batch.size; ++row) {
       const std::string_view key = reader.key(batch, row);
-      if ((filter == nullptr || filter[row] == Tag::kTrue || is_fault(filter[row])) &&
-          failing.find(key, static_cast<std::uint32_t>(hash_key(key))))
-        failed_rows_.push_back(row);
+      if (filter != nullptr && filter[row] != Tag::kTrue && !is_fault(filter[row])) continue;
+      const auto group = failing.keys.find(key, static_cast<std::uint32_t>(hash_key(key)));
+      if (!group) continue;
+      failed_rows_.push_back(row);
+      if (pass_->outputs->explain) writer_->note_reason(index, row, failing.reasons[*group]);
     }
   }
 
@@ -116,8 +123,8 @@ CheckResult conclude(const CompiledCheck& check, CheckState state) {
                      .examples = std::move(state.examples)};
   if (tally.judged() == 0) {
     result.status = Status::kEmpty;
-    result.holds = spec.allow_empty || (tally.filtered > 0 && tally.unknown == 0) ||
-                   (check.summary && check.summary->lacks_history);
+    result.lacks_history = check.summary && check.summary->lacks_history;
+    result.holds = spec.allow_empty || (tally.filtered > 0 && tally.unknown == 0) || result.lacks_history;
   } else if (!spec.allow.covers(tally.failed, tally.judged())) {
     result.status = Status::kFailed;
     result.holds = false;
@@ -144,8 +151,7 @@ class CheckRun {
     std::vector<std::size_t> late;
     divide_checks(early, late);
     const CheckOutputs* const outputs = outputs_.any_wanted() ? &request_->outputs : nullptr;
-    if (!late.empty() && !compiled_.table->is_repeatable())
-      snapshot_ = Spool::snapshot(*compiled_.table, wanted_by(runnable_, outputs), resources_);
+    if (!late.empty()) compiled_.hold_rows(wanted_by(runnable_, outputs), resources_);
     first_pass(early, late.empty() ? outputs : nullptr, !late.empty());
     if (!late.empty())
       scan({.checks = late, .repeated = &repeated_, .failing_groups = &failing_groups_, .outputs = outputs}, late);
@@ -192,8 +198,8 @@ class CheckRun {
     pass.session = &session_;
     const std::span<Sink* const> sinks =
         pass.outputs != nullptr ? std::span(outputs_.sinks()) : std::span<Sink* const>();
-    auto scanned = scan_with<CheckWorker>(snapshot_ ? *snapshot_ : *compiled_.table,
-                                          wanted_by(reading, pass.outputs), resources_, sinks, pass);
+    auto scanned =
+        scan_with<CheckWorker>(compiled_.rows(), wanted_by(reading, pass.outputs), resources_, sinks, pass);
     // Set rules judge a table without rows too.
     if (scanned.workers.empty()) scanned.workers.push_back(std::make_unique<CheckWorker>(pass));
     read_ = std::move(scanned.summary);
@@ -231,6 +237,8 @@ class CheckRun {
   }
 
   void conclude_groups(const Workers& workers, const ChunkStore& store) {
+    const Listing wanted = request_->outputs.explain ? Listing::kKeysAndReasons : Listing::kKeys;
+    const Listing listing = outputs_.any_wanted() ? wanted : Listing::kNothing;
     std::vector<std::vector<CheckState>> by_thread(resources_.threads, std::vector<CheckState>(states_.size()));
     for (std::size_t grouping = 0; grouping < compiled_.groupings.size(); ++grouping) {
       std::vector<GroupWorker*> shares;
@@ -240,16 +248,18 @@ class CheckRun {
                       for (const std::size_t index : runnable_) {
                         const CompiledCheck& check = compiled_.checks[index];
                         if (check.summary && check.grouping == grouping)
-                          judge_groups(compiled_, check, table, outputs_.any_wanted(), by_thread[thread][index]);
+                          judge_groups(compiled_, check, table, listing, by_thread[thread][index]);
                       }
                     });
     }
-    for (auto& [check, metric] : workers.front()->metrics) metric.finish(states_[check]);
+    for (auto& [check, metric] : workers.front()->metrics) metric.finish(listing, states_[check]);
     failing_groups_.resize(states_.size());
     for (std::size_t check = 0; check < states_.size(); ++check) {
       for (const std::vector<CheckState>& found : by_thread) states_[check].merge(found[check]);
-      for (const std::string& key : std::exchange(states_[check].failing_keys, {}))
-        failing_groups_[check].insert_copy(key, static_cast<std::uint32_t>(hash_key(key)));
+      for (auto& [key, reason] : std::exchange(states_[check].failing_groups, {})) {
+        failing_groups_[check].keys.insert_copy(key, static_cast<std::uint32_t>(hash_key(key)));
+        if (listing == Listing::kKeysAndReasons) failing_groups_[check].reasons.push_back(std::move(reason));
+      }
     }
   }
 
@@ -258,12 +268,10 @@ class CheckRun {
   Resources resources_;
   Session session_;
   Outputs outputs_;
-  /// Both passes must see the same rows in the same order.
-  std::unique_ptr<Spool> snapshot_;
   std::vector<std::size_t> runnable_;
   std::vector<CheckState> states_;
   std::deque<RepeatedRows> repeated_;
-  std::vector<KeyIndex> failing_groups_;
+  std::vector<FailingGroups> failing_groups_;
   ReadSummary read_;
 };
 

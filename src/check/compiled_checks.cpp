@@ -36,10 +36,28 @@ void for_each_aggregate(Expr& expr, const Visit& visit) {
   for (Expr& argument : expr.arguments) for_each_aggregate(argument, visit);
 }
 
+/// Not so an aggregate of another table, or one that describes the columns.
+bool reads_rows(const Expr& part) {
+  return part.kind == Expr::Kind::kAggregate && (!part.arguments.empty() || part.function->info.name == "count");
+}
+
+bool depends_on_rows(const Expr& part) { return part.kind == Expr::Kind::kColumn || reads_rows(part); }
+
+void refuse_second_verdict(const Program& rule) {
+  if (rule.section(Section::kPost).statements.empty()) return;
+  for (const Statement& statement : rule.section(Section::kPostgroup).statements) {
+    if (statement.kind == Statement::Kind::kReturn &&
+        !(statement.value.is_constant() && statement.value.constant.is_null()))
+      throw CodeError(statement.span, "this verdict would be lost, because `post:` gives the rule's",
+                      "keep one of the two sections");
+  }
+}
+
 class CheckCompiler {
  public:
   CheckCompiler(CompiledChecks& compiled, const CheckRequest& request, const Resources& resources)
       : out_(&compiled),
+        stops_at_malformed_(request.stops_at_malformed),
         environment_{.table = compiled.table,
                      .library = &request.library,
                      .has_blank_text = request.has_blank_text,
@@ -80,8 +98,9 @@ class CheckCompiler {
   /// their own.
   void add_scope(CompiledCheck& check, Program& rule, const Program* filter) {
     const CheckSpec& spec = *check.spec;
-    const std::vector<std::size_t> key = out_->table->columns(spec.group_by, "group by");
+    std::vector<std::size_t> key = out_->table->columns(spec.group_by, "group by");
     const Expr* const expression = rule.as_expression();
+    if (expression != nullptr && !expression->any(depends_on_rows)) key.clear();
     const bool is_summary =
         expression != nullptr && has_aggregates(*expression) && find_bare_column(*expression, key) == nullptr;
     if (is_summary || rule.is_metric()) {
@@ -98,23 +117,44 @@ class CheckCompiler {
                                                           spec.previous, rule.constants);
       return;
     }
-    std::vector<std::size_t> columns = rule.columns;
-    if (filter != nullptr) columns.insert(columns.end(), filter->columns.begin(), filter->columns.end());
     for (Routine& routine : rule.routines) {
       for (Statement& statement : routine.statements) {
         for_each_aggregate(statement.value, [&](Expr& call) {
           const Expr* const bare = expression == nullptr ? nullptr : find_bare_column(*expression, key);
-          if (!key.empty())
+          if (!key.empty() && call.any(reads_rows))
             throw CodeError(bare == nullptr ? call.span : bare->span,
                             "a rule for groups is one expression of aggregates and the group's own columns",
                             kGroupHelp);
-          if (filter != nullptr && filter->as_expression() == nullptr)
-            throw CodeError(call.span, "with this aggregate, the filter must be a plain expression");
-          const Value value = measure(*out_->table, call, filter == nullptr ? nullptr : filter->as_expression(),
-                                      columns, environment_.resources, rule.constants);
-          call = {.type = call.type, .span = call.span, .constant = value};
+          make_constant(call, check, rule, filter);
         });
       }
+    }
+  }
+
+  void make_constant(Expr& call, CompiledCheck& check, Program& rule, const Program* filter) {
+    std::set<std::size_t> columns(rule.columns.begin(), rule.columns.end());
+    const Expr* condition = nullptr;
+    if (call.any(reads_rows)) {
+      out_->hold_rows({.columns = out_->table->all_columns(), .stop_at_malformed = stops_at_malformed_},
+                      environment_.resources);
+      if (filter != nullptr) {
+        condition = filter->as_expression();
+        if (condition == nullptr)
+          throw CodeError(call.span, "with this aggregate, the filter must be a plain expression");
+        columns.insert(filter->columns.begin(), filter->columns.end());
+      }
+    }
+    // Malformed records are left to the scan that judges the rows.
+    Measured found = measure(out_->rows(), call, condition, {.columns = {columns.begin(), columns.end()}},
+                             environment_.resources, rule.constants);
+    const std::string text(call.span.text());
+    call = {.type = call.type, .span = call.span, .constant = is_fault(found.value.tag) ? Value{} : found.value};
+    if (!is_fault(found.value.tag)) {
+      if (!std::ranges::contains(check.measured, text, &NamedValue::name))
+        check.measured.push_back(NamedValue::of(text, found.value, {}));
+    } else if (!check.spoilt) {
+      found.fault.message = fmt::format("{} has no value: {}", text, found.fault.message);
+      check.spoilt = std::move(found);
     }
   }
 
@@ -145,6 +185,8 @@ class CheckCompiler {
     }
     add_scope(check, rule, filter);
     if (check.summary) return out_->checks.push_back(std::move(check));
+    out_->needs_one_thread |= rule.is_metric();
+    refuse_second_verdict(rule);
     if (rule.is_metric())
       for_each_across_rows(rule, [](const Expr& call) {
         throw CodeError(call.span, "a rule with a `post:` section cannot use this");
@@ -153,7 +195,7 @@ class CheckCompiler {
     for_each_across_rows(rule, [&](Expr& call) { call.index = check.filter ? *check.filter + 1 : 0; });
     check.rule = add_predicate(rule);
     for_each_across_rows(rule, [&](const Expr& call) { check.tests.push_back(add_test(call, check.filter)); });
-    if (const Expr* holds = rule.as_expression(); holds != nullptr && !check.tests.empty()) {
+    if (const Expr* holds = rule.as_expression(); holds != nullptr && !check.tests.empty() && !check.spoilt) {
       const bool is_negated = holds->kind == Expr::Kind::kCall && holds->function->info.name == "not";
       if (is_negated) holds = holds->arguments.data();
       check.is_only_unique =
@@ -191,6 +233,7 @@ class CheckCompiler {
   }
 
   CompiledChecks* out_;
+  bool stops_at_malformed_;
   Environment environment_;
   Diagnostics diagnostics_;
   std::map<std::string, bool> mapped_;
@@ -201,6 +244,10 @@ class CheckCompiler {
 CompiledChecks::CompiledChecks(const Source& source, const CheckRequest& request, const Resources& resources)
     : table(&source) {
   CheckCompiler(*this, request, resources);
+}
+
+void CompiledChecks::hold_rows(const ScanRequest& wanted, const Resources& resources) {
+  if (!snapshot && !table->is_repeatable()) snapshot = Spool::snapshot(*table, wanted, resources);
 }
 
 std::vector<std::size_t> CompiledChecks::columns_for(const std::vector<std::size_t>& chosen) const {

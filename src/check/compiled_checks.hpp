@@ -6,8 +6,10 @@
 #include <vector>
 
 #include "check/check.hpp"
+#include "check/measure.hpp"
 #include "check/summary_rule.hpp"
 #include "eval/bytecode.hpp"
+#include "table/spool.hpp"
 
 namespace weir {
 
@@ -41,6 +43,10 @@ struct CompiledCheck {
   /// metric.
   std::unique_ptr<const SummaryRule> summary;
   std::size_t grouping = 0;
+  /// For any other rule: the aggregates that became constants in it, by their text.
+  std::vector<NamedValue> measured;
+  /// The first of those that a cell spoilt. Its fault is then the verdict on every row that is not filtered.
+  std::optional<Measured> spoilt;
   /// The columns that its rule reads.
   std::vector<std::size_t> columns;
   /// Why it cannot run, in which case nothing else is set.
@@ -57,7 +63,13 @@ struct CompiledChecks {
   /// The columns that these checks and all the tests read.
   [[nodiscard]] std::vector<std::size_t> columns_for(const std::vector<std::size_t>& chosen) const;
 
+  /// Call before the first of several scans, which must all see the same rows. Only the first call counts.
+  void hold_rows(const ScanRequest& wanted, const Resources& resources);
+  /// What to scan.
+  [[nodiscard]] const Source& rows() const { return snapshot ? *snapshot : *table; }
+
   const Source* table;
+  std::unique_ptr<Spool> snapshot;
   std::vector<std::size_t> key;
   std::deque<Program> programs;
   Plan plan;

@@ -26,7 +26,12 @@ std::vector<NamedValue> describe_group(const Source& table, const CompiledCheck&
   return values;
 }
 
-void record(const CompiledChecks& compiled, const CompiledCheck& check, const Judged& groups, bool lists_keys,
+std::string explain(const FailedRow& group) {
+  const std::string why = group.reason.empty() ? describe(group.values) : group.reason;
+  return fmt::format("its group ({}) fails{}{}", describe(group.key), why.empty() ? "" : ": ", why);
+}
+
+void record(const CompiledChecks& compiled, const CompiledCheck& check, const Judged& groups, Listing listing,
             CheckState& state) {
   const std::optional<Tally> tally = tally_verdicts(*check.spec, groups.verdicts.data(), groups.verdicts.size());
   for (std::size_t i = 0; !tally && i < groups.verdicts.size(); ++i) {
@@ -41,17 +46,25 @@ void record(const CompiledChecks& compiled, const CompiledCheck& check, const Ju
   std::vector<std::uint32_t> failing;
   list_failing(*check.spec, groups.verdicts.data(), groups.verdicts.size(), failing);
   for (const std::uint32_t i : failing) {
-    if (lists_keys) state.failing_keys.emplace_back(groups.key(i));
     const std::uint64_t row = check.scope == CheckScope::kSet ? 0 : groups.first_row(i) + 1;
-    if (state.examples.size() == kMostExamples && state.examples.back().row < row) continue;
-    merge_examples(state.examples, {{row, describe_group(*compiled.table, check, groups.key(i)), groups.values(i),
-                                     groups.verdicts[i] == Tag::kUnreadable ? groups.fault(i).message : ""}});
+    const auto example = [&] {
+      FailedRow group{row, describe_group(*compiled.table, check, groups.key(i)), groups.values(i)};
+      if (groups.verdicts[i] != Tag::kUnreadable) return group;
+      group.reason = groups.fault(i).message;
+      std::erase_if(group.values, [](const NamedValue& value) { return !value.text; });
+      return group;
+    };
+    if (listing != Listing::kNothing)
+      state.failing_groups.push_back(
+          {std::string(groups.key(i)), listing == Listing::kKeys ? "" : explain(example())});
+    if (state.examples.size() < kMostExamples || row < state.examples.back().row)
+      merge_examples(state.examples, {example()});
   }
 }
 
 }  // namespace
 
-void judge_groups(const CompiledChecks& compiled, const CompiledCheck& check, GroupTable& table, bool lists_keys,
+void judge_groups(const CompiledChecks& compiled, const CompiledCheck& check, GroupTable& table, Listing listing,
                   CheckState& state) {
   constexpr std::uint32_t kAtOnce = 1024;
   SummaryEvaluator evaluator(*check.summary, compiled.groupings[check.grouping]);
@@ -67,7 +80,7 @@ void judge_groups(const CompiledChecks& compiled, const CompiledCheck& check, Gr
            {verdicts, [&](std::size_t i) { return table.keys.key(first + i); },
             [&](std::size_t i) { return check.scope == CheckScope::kSet ? 0 : table.groups[first + i].first_row; },
             [&](std::size_t i) { return evaluator.values(i); }, [&](std::size_t i) { return evaluator.fault(i); }},
-           lists_keys, state);
+           listing, state);
   }
 }
 
@@ -82,6 +95,8 @@ void Metric::start(Run& run) const {
   run.interpreter = std::make_unique<Interpreter>(*compiled_->predicates[check_->rule].bytecode,
                                                   Host{.session = session_, .table = compiled_->table},
                                                   Interpreter::OnUnreadable::kStop);
+  if (check_->spoilt)
+    std::tie(run.fault, run.verdict) = std::pair(check_->spoilt->fault, check_->spoilt->value.tag);
   step(run, Section::kPre);
   if (check_->scope == CheckScope::kSet) step(run, Section::kPregroup);
 }
@@ -97,12 +112,11 @@ void Metric::step(Run& run, Section section) {
 }
 
 void Metric::consume(Judge& judge) {
+  if (keys_.size() > kMostGroups) return;
   const Batch& batch = judge.evaluator().batch();
   const Tag* const filter = check_->filter ? judge.evaluate(*check_->filter) : nullptr;
   const std::span<const std::uint32_t> groups = reader_.number_groups(batch, keys_);
-  if (keys_.size() > kMostGroups)
-    throw Error(fmt::format("{}: a rule with a `post:` section is limited to 10,000 groups", check_->spec->name),
-                "write it with aggregates, or run it with `weir eel --group-by`");
+  if (keys_.size() > kMostGroups) return;
   ++batches_;
   std::vector<Run*> touched;
   for (std::size_t row = 0; row < batch.size; ++row) {
@@ -123,7 +137,12 @@ void Metric::consume(Judge& judge) {
   for (Run* const run : touched) run->interpreter->keep_row();
 }
 
-void Metric::finish(CheckState& state) {
+void Metric::finish(Listing listing, CheckState& state) {
+  if (keys_.size() > kMostGroups) {
+    state.error = {.message = "a rule with a `post:` section is limited to 10,000 groups",
+                   .help = "write it with aggregates, or run it with `weir eel --group-by`"};
+    return;
+  }
   const Program& program = *compiled_->predicates[check_->rule].program;
   std::vector<Tag> verdicts;
   for (Run& run : runs_) {
@@ -139,12 +158,13 @@ void Metric::finish(CheckState& state) {
       if (variable.is_output && variable.lifetime == Variable::Lifetime::kRun)
         visible.push_back(NamedValue::of(variable.name, runs_[i].interpreter->registers()[index], {}));
     }
+    visible.insert(visible.end(), check_->measured.begin(), check_->measured.end());
     return visible;
   };
   record(*compiled_, *check_,
          {verdicts, [&](std::size_t i) { return keys_.key(i); }, [&](std::size_t i) { return runs_[i].first_row; },
           values, [&](std::size_t i) { return runs_[i].fault.value_or(Fault{}); }},
-         true, state);
+         listing, state);
 }
 
 }  // namespace weir

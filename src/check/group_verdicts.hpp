@@ -9,8 +9,11 @@
 
 namespace weir {
 
-/// Judges the finished groups of a check's Grouping. With `lists_keys`, notes the key of each that fails.
-void judge_groups(const CompiledChecks& compiled, const CompiledCheck& check, GroupTable& table, bool lists_keys,
+/// What to note in CheckState::failing_groups.
+enum class Listing : std::uint8_t { kNothing, kKeys, kKeysAndReasons };
+
+/// Judges the finished groups of a check's Grouping.
+void judge_groups(const CompiledChecks& compiled, const CompiledCheck& check, GroupTable& table, Listing listing,
                   CheckState& state);
 
 /// Runs a rule with a `post:` section, with variables of its own for each group. It must see every row, in order.
@@ -22,7 +25,7 @@ class Metric {
 
   void consume(Judge& judge);
   /// Runs the closing sections.
-  void finish(CheckState& state);
+  void finish(Listing listing, CheckState& state);
 
  private:
   struct Run {

@@ -63,7 +63,7 @@ void CheckState::merge(const CheckState& other) {
   tally.merge(other.tally);
   merge_examples(examples, other.examples);
   values.insert(values.end(), other.values.begin(), other.values.end());
-  failing_keys.insert(failing_keys.end(), other.failing_keys.begin(), other.failing_keys.end());
+  failing_groups.insert(failing_groups.end(), other.failing_groups.begin(), other.failing_groups.end());
   if (other.error_row < error_row) {
     error = other.error;
     error_row = other.error_row;
@@ -106,10 +106,16 @@ const Tag* Judge::evaluate(std::size_t predicate, const Tag* filter) {
   return run.verdicts.data();
 }
 
+const Tag* Judge::evaluate_rule(const CompiledCheck& check, const Tag* filter) {
+  if (!check.spoilt) return evaluate(check.rule, filter);
+  spoilt_.assign(evaluator_.batch().size, check.spoilt->value.tag);
+  return spoilt_.data();
+}
+
 const Tag* Judge::verdicts(const CompiledCheck& check) {
-  if (!check.filter) return evaluate(check.rule);
+  if (!check.filter) return evaluate_rule(check, nullptr);
   const Tag* const filter = evaluate(*check.filter);
-  const Tag* const rule = evaluate(check.rule, filter);
+  const Tag* const rule = evaluate_rule(check, filter);
   const std::size_t count = evaluator_.batch().size;
   filtered_.resize(count);
   Tag* const out = filtered_.data();
@@ -157,20 +163,20 @@ Fault Judge::fault_of(std::size_t predicate, std::size_t row) {
 }
 
 std::optional<Fault> Judge::fault(const CompiledCheck& check, std::size_t row) {
-  for (const std::optional<std::size_t> predicate : {check.filter, std::optional(check.rule)}) {
-    if (predicate && is_fault(evaluate(*predicate)[row])) return fault_of(*predicate, row);
-  }
-  return std::nullopt;
+  if (check.filter && is_fault(evaluate(*check.filter)[row])) return fault_of(*check.filter, row);
+  if (check.spoilt) return check.spoilt->fault;
+  return is_fault(evaluate(check.rule)[row]) ? std::optional(fault_of(check.rule, row)) : std::nullopt;
 }
 
 void Judge::note_error(const CompiledCheck& check, CheckState& state, std::size_t row) {
   const Fault cause = fault(check, row).value_or(Fault{});
   state.error_row = evaluator_.batch().first_row + row + 1;
-  state.error = Diagnostic::at(cause.span, fmt::format("row {}: {}", with_commas(state.error_row), cause.message));
+  state.error = Diagnostic::at(
+      cause.span,
+      check.spoilt ? cause.message : fmt::format("row {}: {}", with_commas(state.error_row), cause.message));
 }
 
 std::string Judge::reason(const CompiledCheck& check, std::size_t row) {
-  if (check.scope == CheckScope::kGroups) return "its group fails";
   if (const auto cause = fault(check, row)) return cause->message;
   if (evaluate(check.rule)[row] == Tag::kNull) return "a missing value leaves the rule undecided";
   if (check.is_only_unique)
@@ -192,7 +198,10 @@ std::vector<NamedValue> Judge::cells(const std::vector<std::size_t>& columns, st
 
 std::vector<NamedValue> Judge::values(const CompiledCheck& check, std::size_t row) {
   const bool filter_is_at_fault = check.filter && is_fault(evaluate(*check.filter)[row]);
-  return cells(filter_is_at_fault ? compiled_->predicates[*check.filter].program->columns : check.columns, row);
+  if (filter_is_at_fault) return cells(compiled_->predicates[*check.filter].program->columns, row);
+  std::vector<NamedValue> shown = cells(check.columns, row);
+  shown.insert(shown.end(), check.measured.begin(), check.measured.end());
+  return shown;
 }
 
 }  // namespace weir

@@ -16,6 +16,12 @@ inline constexpr Tag kFiltered = Tag::kObject;
 /// Replaces `rows` with the positions of the verdicts that fail.
 void list_failing(const CheckSpec& spec, const Tag* verdicts, std::size_t count, std::vector<std::uint32_t>& rows);
 
+struct FailingGroup {
+  std::string key;
+  /// Empty unless violations are explained.
+  std::string reason;
+};
+
 /// What one check has found. merge() is associative and commutative.
 struct CheckState {
   Tally tally;
@@ -25,8 +31,8 @@ struct CheckState {
   std::uint64_t error_row = UINT64_MAX;
   /// For a set rule.
   std::vector<NamedValue> values;
-  /// For a group rule, if its rows are to be listed: the keys of the groups that fail.
-  std::vector<std::string> failing_keys;
+  /// For a group rule, if its rows are to be listed.
+  std::vector<FailingGroup> failing_groups;
 
   void merge(const CheckState& other);
 };
@@ -49,7 +55,7 @@ class Judge {
   /// fail.
   void judge(const CompiledCheck& check, CheckState& state, std::vector<std::uint32_t>* failed_rows);
 
-  /// Why a row of the batch fails a check that has judged it.
+  /// Why a row of the batch fails a row rule that has judged it.
   [[nodiscard]] std::string reason(const CompiledCheck& check, std::size_t row);
   /// The cells that decided a row's verdict.
   [[nodiscard]] std::vector<NamedValue> values(const CompiledCheck& check, std::size_t row);
@@ -64,6 +70,7 @@ class Judge {
     std::uint64_t stamp = 0;
   };
 
+  const Tag* evaluate_rule(const CompiledCheck& check, const Tag* filter);
   const Tag* verdicts(const CompiledCheck& check);
   /// The fault that is a row's verdict, if it is one.
   [[nodiscard]] std::optional<Fault> fault(const CompiledCheck& check, std::size_t row);
@@ -76,6 +83,7 @@ class Judge {
   std::vector<Interpreted> interpreted_;
   std::uint64_t stamp_ = 0;
   std::vector<Tag> filtered_;
+  std::vector<Tag> spoilt_;
   std::vector<std::uint32_t> failing_;
 };
 

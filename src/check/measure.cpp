@@ -1,7 +1,5 @@
 #include "check/measure.hpp"
 
-#include <algorithm>
-
 #include "check/summary_rule.hpp"
 #include "table/parallel_scan.hpp"
 
@@ -33,28 +31,23 @@ struct MeasureWorker {
 
 }  // namespace
 
-Value measure(const Source& table, const Expr& value, const Expr* filter, std::vector<std::size_t> columns,
-              const Resources& resources, Arena& arena) {
+Measured measure(const Source& table, const Expr& value, const Expr* filter, const ScanRequest& scan,
+                 const Resources& resources, Arena& arena) {
   Measuring measuring{&table};
   if (filter != nullptr) measuring.filter = measuring.plan.add(*filter);
   const SummaryRule rule(value, measuring.grouping, measuring.plan, std::nullopt, arena);
-  std::ranges::sort(columns);
-  columns.erase(std::ranges::unique(columns).begin(), columns.end());
   ChunkStore store(resources.memory_for_rows());
   Scanned<MeasureWorker> scanned;
   if (!measuring.grouping.aggregates.empty())
-    scanned = scan_with<MeasureWorker>(table, {.columns = columns, .stop_at_malformed = true}, resources, {},
-                                       measuring, store);
+    scanned = scan_with<MeasureWorker>(table, scan, resources, {}, measuring, store);
   std::vector<GroupWorker*> workers;
   for (const auto& worker : scanned.workers) workers.push_back(&worker->groups);
 
-  Value result;
+  Measured result;
   finish_groups(measuring.grouping, workers, store, resources, [&](std::size_t /*thread*/, GroupTable& whole) {
     SummaryEvaluator evaluator(rule, measuring.grouping);
-    result = arena.keep(evaluator.evaluate(whole, 0, 1)[0]);
-    if (!is_fault(result.tag)) return;
-    const Fault fault = evaluator.fault(0);
-    throw CodeError(fault.span, table.name() + ", " + fault.message);
+    result.value = arena.keep(evaluator.evaluate(whole, 0, 1)[0]);
+    if (is_fault(result.value.tag)) result.fault = evaluator.fault(0);
   });
   return result;
 }
@@ -67,7 +60,10 @@ Value measure(const Source& table, Code code, const Library* library, const Reso
   const Expr* const value = program.as_expression();
   if (value == nullptr || !has_aggregates(*value) || find_bare_column(*value, {}) != nullptr)
     throw Error("this must be an aggregate, such as count() or sum(total)");
-  return measure(table, *value, nullptr, program.columns, resources, arena);
+  const auto [result, fault] =
+      measure(table, *value, nullptr, {.columns = program.columns, .stop_at_malformed = true}, resources, arena);
+  if (is_fault(result.tag)) throw CodeError(fault.span, table.name() + ", " + fault.message);
+  return result;
 }
 
 }  // namespace weir

@@ -81,6 +81,8 @@ struct CheckResult {
   std::vector<FailedRow> examples;
   /// For kError.
   std::optional<Diagnostic> error;
+  /// For kEmpty: it compares with the last run, and there was none.
+  bool lacks_history = false;
 
   bool operator==(const CheckResult&) const = default;
 };

@@ -97,6 +97,7 @@ void RowWriter::write(Judge& judge, Outbox& outbox) {
       broken_[row].clear();
     }
   }
+  group_reasons_.clear();
 }
 
 void RowWriter::write_violations(Judge& judge, std::size_t row, RowBlock& out) const {
@@ -107,7 +108,8 @@ void RowWriter::write_violations(Judge& judge, std::size_t row, RowBlock& out) c
     out.add(batch, compiled_->key, row);
     out.add(Value::text(check.spec->name));
     if (wanted_->explain) {
-      out.add(Value::text(judge.reason(check, row)));
+      out.add(Value::text(check.scope == CheckScope::kGroups ? std::string(group_reasons_.at({index, row}))
+                                                             : judge.reason(check, row)));
       out.add(Value::text(describe(judge.values(check, row))));
     }
     out.end_row();

@@ -25,6 +25,10 @@ class RowWriter {
   }
   /// Call for the checks in order.
   void note_failures(std::size_t check, const std::vector<std::uint32_t>& rows);
+  /// Why a row's group fails a check. The text must last until write().
+  void note_reason(std::size_t check, std::size_t row, std::string_view reason) {
+    group_reasons_[{check, row}] = reason;
+  }
   /// Writes the judge's batch, and forgets its failures.
   void write(Judge& judge, Outbox& outbox);
 
@@ -43,6 +47,7 @@ class RowWriter {
   std::vector<std::vector<std::uint32_t>> broken_;
   std::vector<std::uint64_t> failing_;
   std::string names_;
+  std::map<std::pair<std::size_t, std::size_t>, std::string_view> group_reasons_;
 };
 
 }  // namespace weir

@@ -2,10 +2,29 @@
 
 #include <fmt/format.h>
 
+#include <algorithm>
+
 #include "base/error.hpp"
 #include "table/key.hpp"
 
 namespace weir {
+
+std::optional<DenseIntegers> DenseIntegers::among(const KeyIndex& keys) {
+  std::vector<std::int64_t> numbers;
+  for (std::size_t id = 0; id < keys.size(); ++id) {
+    const char* in = keys.key(id).data();
+    if (const Value key = unpack(in); key.tag == Tag::kInteger) numbers.push_back(key.as_integer());
+  }
+  if (numbers.empty()) return std::nullopt;
+  const auto [lowest, highest] = std::ranges::minmax(numbers);
+  DenseIntegers found;
+  found.lowest_ = lowest;
+  if (found.offset(highest) / 64 > numbers.size()) return std::nullopt;
+  found.words_.resize((found.offset(highest) / 64) + 1);
+  for (const std::int64_t number : numbers)
+    found.words_[found.offset(number) / 64] |= std::uint64_t{1} << (found.offset(number) % 64);
+  return found;
+}
 
 KeyTable::KeyTable(const Source& table, std::size_t key, std::optional<std::size_t> value, Field probe,
                    const Resources& resources)
@@ -25,8 +44,13 @@ KeyTable::KeyTable(const Source& table, std::size_t key, std::optional<std::size
   while (const Batch* const batch = cursor.next()) {
     batch_keys.clear();
     Arena arena;
-    for (std::size_t row = 0; row < batch->size; ++row)
-      batch_keys.add(key_part(reader, batch->columns[key][row], arena), keys);
+    for (std::size_t row = 0; row < batch->size; ++row) {
+      const Value cell = batch->columns[key][row];
+      const Value meant = reader.meaning(cell, arena);
+      if (meant.tag == Tag::kError && doubt.empty())
+        doubt = fmt::format("in {}, {} (in a project, or to `weir convert`)", table.name(), meant.as_text());
+      batch_keys.add(meant.tag == Tag::kError ? cell : meant, keys);
+    }
     for (std::size_t row = 0; row < batch->size; ++row) {
       if (batch->columns[key][row].is_null()) continue;
       const auto [id, is_new] = keys.insert_copy(batch_keys.key(row), batch_keys.hash(row));
@@ -43,6 +67,7 @@ KeyTable::KeyTable(const Source& table, std::size_t key, std::optional<std::size
       throw Error(fmt::format("the keys of {} do not fit in memory", table.name()),
                   "raise --memory, or find the strays with `weir sql`");
   }
+  if (!value && doubt.empty()) integers = DenseIntegers::among(keys);
 }
 
 }  // namespace weir

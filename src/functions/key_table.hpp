@@ -35,6 +35,27 @@ class KeyBatch {
   std::vector<std::uint32_t> hashes_;
 };
 
+/// The whole numbers among some keys, a bit for each, if they lie as close together as serial numbers do. A
+/// million of them then stay in the cache, where their index does not.
+class DenseIntegers {
+ public:
+  /// Nothing if there are none, or if they lie too far apart.
+  [[nodiscard]] static std::optional<DenseIntegers> among(const KeyIndex& keys);
+
+  [[nodiscard]] bool contains(std::int64_t number) const {
+    const std::uint64_t at = offset(number);
+    return at / 64 < words_.size() && ((words_[at / 64] >> (at % 64)) & 1) != 0;
+  }
+
+ private:
+  [[nodiscard]] std::uint64_t offset(std::int64_t number) const {
+    return static_cast<std::uint64_t>(number) - static_cast<std::uint64_t>(lowest_);
+  }
+
+  std::int64_t lowest_ = 0;
+  std::vector<std::uint64_t> words_;
+};
+
 /// The keys of another table, and perhaps a value for each, as `in_table` and `lookup` see them. Shared by all
 /// threads.
 class KeyTable : public Object {
@@ -49,8 +70,13 @@ class KeyTable : public Object {
   /// How to read what is looked for.
   Field probe_field;
   KeyIndex keys;
+  /// Only where no values are wanted, and there is no doubt.
+  std::optional<DenseIntegers> integers;
   /// By a key's number.
   std::vector<Value> values;
+  /// Set if the table leaves open what some key means. Such a key is kept as its text, and a value that is not
+  /// found might still be that key: this says so.
+  std::string doubt;
 
  private:
   Arena text_;

@@ -15,10 +15,11 @@ class Search final : public Kernel {
   Value call(Context& context, const Value* const* arguments) override {
     keys_.clear();
     add(*arguments[0], context);
-    return answer(*arguments[0], 0);
+    return answer(*arguments[0], 0, context);
   }
 
   void run(Context& context, std::span<const Operand> arguments, Cells results, std::size_t count) override {
+    if (table_->integers) return run_on_integers(*table_->integers, context, arguments[0], results, count);
     constexpr std::size_t kAtOnce = 128;
     constexpr std::size_t kCachedKeys = 20'000;
     for (std::size_t start = 0; start < count; start += kAtOnce) {
@@ -30,7 +31,7 @@ class Search final : public Kernel {
         for (std::size_t i = 0; i < size; ++i) table_->keys.prefetch_key(keys_.hash(i));
       }
       for (std::size_t i = 0; i < size; ++i) {
-        const Value found = answer(arguments[0][start + i], i);
+        const Value found = answer(arguments[0][start + i], i, context);
         if constexpr (kGivesValue) {
           results.set(start + i, found);
         } else {
@@ -41,11 +42,26 @@ class Search final : public Kernel {
   }
 
  private:
+  void run_on_integers(const DenseIntegers& integers, Context& context, const Operand& values, Cells results,
+                       std::size_t count) {
+    for (std::size_t row = 0; row < count; ++row) {
+      const Value value = values[row];
+      const Value* const argument = &value;
+      const Value meant = reader_.meaning(value, *context.arena);
+      results.tags[row] = meant.tag == Tag::kInteger ? Value::boolean(integers.contains(meant.as_integer())).tag
+                                                     : call(context, &argument).tag;
+    }
+  }
+
   void add(Value value, Context& context) { keys_.add(key_part(reader_, value, *context.arena), table_->keys); }
 
-  [[nodiscard]] Value answer(Value value, std::size_t at) const {
+  [[nodiscard]] Value answer(Value value, std::size_t at, Context& context) {
     if (value.is_null() || is_fault(value.tag)) return value.is_null() ? Value{} : value;
     const auto id = table_->keys.find(keys_.key(at), keys_.hash(at));
+    if (!id) {
+      if (!table_->doubt.empty()) return Value::error(table_->doubt);
+      if (const Value meant = reader_.meaning(value, *context.arena); meant.tag == Tag::kError) return meant;
+    }
     if constexpr (kGivesValue) return id ? table_->values[*id] : Value{};
     return Value::boolean(id.has_value());
   }

@@ -141,7 +141,9 @@ Expr ExpressionChecker::search(const syntax::Expr& call, const Function& functio
     const LookupTable found = is_lookup ? resolver.lookup(name_in(name))
                                         : LookupTable{&resolver.table(name_in(name)), name_in(arguments[2])};
     const Source& table = *found.table;
-    const std::size_t key = found.key.empty() ? 0 : table.column(found.key, call.text);
+    const std::size_t key = found.key.empty() ? 0 : located(is_lookup ? name.span : arguments[2].span, [&] {
+      return table.column(found.key, call.text);
+    });
     std::optional<std::size_t> value;
     if (gives_value) {
       value = found.value.empty() ? (key == 0 ? 1 : 0) : table.column(found.value, call.text);

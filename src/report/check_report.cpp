@@ -19,12 +19,11 @@ TextTable::Cell mark(const CheckResult& check) {
 }
 
 std::string remark(const CheckResult& check) {
-  if (check.status == Status::kEmpty && check.holds && check.scope == CheckScope::kSet)
-    return "nothing to compare with yet";
+  if (check.lacks_history) return "nothing to compare with yet";
   if (check.status == Status::kError || check.status == Status::kEmpty || check.status == Status::kWarned)
     return std::string(status_name(check.status));
   if (check.status == Status::kPassed && check.tally.failed > 0) return "allowed";
-  if (check.scope == CheckScope::kSet) return printable(describe(check.values), 44);
+  if (check.scope == CheckScope::kSet) return check.tally.failed > 0 ? "" : printable(describe(check.values), 44);
   return check.scope == CheckScope::kGroups ? "groups" : "";
 }
 
@@ -54,7 +53,7 @@ std::string render_details(const CheckResult& check, const Terminal& terminal) {
   if (check.tally.failed == 0 && check.holds) return "";
   const std::string heading = '\n' + terminal.paint(one_line(check.name, 200), Ink::kBold) + '\n';
   if (check.error) return heading + render_diagnostic(*check.error, terminal);
-  if (check.status == Status::kEmpty) return heading + "  " + describe_emptiness(check.tally) + '\n';
+  if (check.status == Status::kEmpty) return heading + "  " + describe_emptiness(check) + '\n';
 
   std::string out = heading;
   if (check.repeats && check.repeats->are_conflicts) {
@@ -108,15 +107,22 @@ std::string render_verdict(const CheckReport& report, const Terminal& terminal) 
 }  // namespace
 
 std::string describe(const FailedRow& example) {
-  if (example.row == 0)
-    return describe(example.values) + (example.reason.empty() ? "" : " (" + example.reason + ")");
-  return fmt::format("row {}{}{}: {}{}", example.row, example.key.empty() ? "" : ", ", describe(example.key),
-                     describe(example.values), example.reason.empty() ? "" : " (" + example.reason + ")");
+  std::string why = describe(example.values);
+  if (!example.reason.empty()) why += why.empty() ? example.reason : " (" + example.reason + ")";
+  if (example.row == 0) return why;
+  return fmt::format("row {}{}{}: {}", example.row, example.key.empty() ? "" : ", ", describe(example.key), why);
 }
 
-std::string describe_emptiness(const Tally& tally) {
+std::string describe_emptiness(const CheckResult& check) {
+  const Tally& tally = check.tally;
+  if (check.lacks_history) return "There is no earlier run to compare with.";
+  if (tally.unknown > 0 && check.scope == CheckScope::kSet)
+    return fmt::format("The rule gave NULL{}; --on-missing fail or pass decides it.",
+                       check.values.empty() ? "" : " (" + printable(describe(check.values), 120) + ")");
   if (tally.unknown > 0)
-    return "The rule gave only NULL, as missing values make it do; --on-missing fail or pass decides such rows.";
+    return fmt::format(
+        "The rule gave only NULL, as missing values make it do; --on-missing fail or pass decides such {}.",
+        check.scope == CheckScope::kRows ? "rows" : "groups");
   return tally.filtered > 0 ? "The filter left no rows."
                             : "The table has no readable rows; pass --allow-empty if that is fine.";
 }

@@ -13,6 +13,6 @@ namespace weir {
 /// "row 2, ID = 2: Age = 17".
 [[nodiscard]] std::string describe(const FailedRow& example);
 /// Why a check is `empty`.
-[[nodiscard]] std::string describe_emptiness(const Tally& tally);
+[[nodiscard]] std::string describe_emptiness(const CheckResult& check);
 
 }  // namespace weir

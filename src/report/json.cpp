@@ -8,7 +8,8 @@ namespace weir {
 namespace {
 
 Json example_json(const FailedRow& example) {
-  Json json = {{"row", example.row}};
+  Json json = Json::object();
+  if (example.row > 0) json["row"] = example.row;
   if (!example.key.empty()) json["key"] = json_of(example.key);
   json["values"] = json_of(example.values);
   if (!example.reason.empty()) json["reason"] = example.reason;

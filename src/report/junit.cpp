@@ -57,7 +57,7 @@ std::string render_junit(const CheckReport& report) {
     if (check.error) {
       suite.add(check.name, "error", check.error->message, {});
     } else if (check.status == Status::kEmpty) {
-      suite.add(check.name, check.holds ? "skipped" : "failure", describe_emptiness(check.tally), {});
+      suite.add(check.name, check.holds ? "skipped" : "failure", describe_emptiness(check), {});
     } else {
       suite.add(
           check.name, check.holds ? "" : "failure",
