@@ -18,6 +18,7 @@ from pathlib import Path
 
 import customers
 import diffs
+import groups
 import profiles
 import programs
 import projects
@@ -28,7 +29,7 @@ from job import Job
 from race import Answer, Race, median_seconds
 
 # Each is a module with `jobs(race) -> dict[str, Job]`.
-GROUPS = [programs, projects, diffs, profiles, sas_files, workbooks, sources]
+GROUPS = [programs, projects, diffs, groups, profiles, sas_files, workbooks, sources]
 
 # A child's peak starts at its parent's size, so a small interpreter launches the run that is measured.
 PEAK_KIB = """
