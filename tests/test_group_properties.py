@@ -91,3 +91,10 @@ def test_a_metric_with_too_many_groups_leaves_the_other_checks_running(weir):
     metric, other = weir.json("check", "t.csv", "--group-by", "key", *rules, status=2)["checks"]
     assert "limited to 10,000 groups" in metric["error"]["message"]
     assert other["passed"] == 10_001
+
+
+def test_a_sum_of_cents_stays_exact_past_64_bits(weir):
+    amount, rows = Decimal("-999999999.99"), 950_000
+    weir.write("t.csv", "amount\n" + f"{amount}\n" * rows + "0.000001\n")
+    total = amount * rows + Decimal("0.000001")
+    assert weir.json("check", "t.csv", "--expect", f"sum(amount) == {total}", "--threads", 1)["status"] == "passed"

@@ -25,18 +25,36 @@ struct Count {
 
 template <bool kIsMean>
 struct Sum {
+  static constexpr double kUnitsInOne = 1e4;
+
   ExactSum sum;
+  /// Everyday amounts wait here, as adding to it is several times cheaper.
+  std::int64_t units = 0;
   std::uint64_t n = 0;
 
   void add(Value value) {
-    sum.add(value);
     ++n;
+    if (value.tag == Tag::kReal && std::abs(value.as_real()) < 1e9) {
+      const double whole = nearest_whole(value.as_real() * kUnitsInOne);
+      if (whole / kUnitsInOne == value.as_real()) return add_units(static_cast<std::int64_t>(whole));
+    }
+    sum.add(value);
+  }
+  void add_units(std::int64_t more) {
+    units += more;
+    if (std::abs(units) > std::int64_t{1} << 60) settle();
+  }
+  void settle() {
+    sum.add(Value::real((units < 0 ? -1 : 1) / kUnitsInOne), static_cast<std::uint64_t>(std::abs(units)));
+    units = 0;
   }
   void merge(const Sum& other) {
     sum.merge(other.sum);
+    add_units(other.units);
     n += other.n;
   }
-  [[nodiscard]] Value result(double /*share*/, Arena& arena) const {
+  [[nodiscard]] Value result(double /*share*/, Arena& arena) {
+    settle();
     return n == 0 ? Value{} : (kIsMean ? real_or_missing(sum.mean(n)) : sum.value(arena));
   }
 };

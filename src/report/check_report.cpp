@@ -56,10 +56,11 @@ std::string render_details(const CheckResult& check, const Terminal& terminal) {
   if (check.status == Status::kEmpty) return heading + "  " + describe_emptiness(check) + '\n';
 
   std::string out = heading;
-  if (check.repeats && check.repeats->are_conflicts) {
+  const bool has_repeats = check.repeats && check.repeats->values > 0;
+  if (has_repeats && check.repeats->are_conflicts) {
     out += fmt::format("  {} with several others, in {}\n", count_of(check.repeats->values, "value"),
                        count_of(check.repeats->rows, "row"));
-  } else if (check.repeats) {
+  } else if (has_repeats) {
     out += fmt::format("  {} in {}; {} surplus\n", count_of(check.repeats->values, "repeated value"),
                        count_of(check.repeats->rows, "row"), with_commas(check.repeats->surplus()));
   }
@@ -71,7 +72,7 @@ std::string render_details(const CheckResult& check, const Terminal& terminal) {
               {printable(example.reason, 80), Ink::kYellow}});
   }
   out += rows.render(terminal);
-  if (!check.repeats && check.tally.failed > check.examples.size()) {
+  if (!has_repeats && check.tally.failed > check.examples.size()) {
     out += terminal.paint(fmt::format("  … and {} more", with_commas(check.tally.failed - check.examples.size())),
                           Ink::kFaint) +
            '\n';
