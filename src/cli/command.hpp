@@ -109,6 +109,10 @@ class Command {
 [[nodiscard]] std::unique_ptr<Command> history_command();
 [[nodiscard]] std::unique_ptr<Command> apply_command();
 [[nodiscard]] std::unique_ptr<Command> test_command();
+[[nodiscard]] std::unique_ptr<Command> publish_command();
+[[nodiscard]] std::unique_ptr<Command> versions_command();
+[[nodiscard]] std::unique_ptr<Command> changes_command();
+[[nodiscard]] std::unique_ptr<Command> export_command();
 [[nodiscard]] std::unique_ptr<Command> schema_command();
 
 /// Fills in the options of the command that the arguments name, and returns it; or prints the help that they ask

@@ -10,6 +10,7 @@
 #include "io/open_table.hpp"
 #include "project/open_tables.hpp"
 #include "project/rule_tests.hpp"
+#include "publish/reference.hpp"
 #include "report/test_report.hpp"
 
 namespace weir {
@@ -17,15 +18,16 @@ namespace {
 
 using Text = const std::string&;
 
-/// A rule set with all that it needs in order to run.
-struct FoundSet {
-  RuleSet set;
-  Library library;
-  Resolver* resolver = nullptr;
-};
-
-FoundSet find_rule_set(Text name, const Project& project, OpenTables& tables) {
-  return {project.rulesets.at(name).set, project.library, &tables};
+/// The project in which to look for TABLE. A published version runs without one, unless TABLE may be a name in it.
+Project project_of_table(const Referent& source, Text path, Text table) {
+  if (!source.publication) return source.project;
+  if (!std::filesystem::exists(path)) return {};
+  try {
+    return load_project(path);
+  } catch (const Error&) {
+    if (table != "-" && table.find_first_of("./") == std::string::npos) throw;
+    return {};
+  }
 }
 
 class ApplyCommand : public Command {
@@ -37,7 +39,12 @@ class ApplyCommand : public Command {
   }
 
   void declare(Options& options) override {
-    options.text("NAME", "", "A rule set of the project", name_).required();
+    options
+        .text(
+            "NAME", "",
+            "A rule set of the project; or one that is published: pricing@1.0, a published name or an exported file",
+            name_)
+        .required();
     options.text("TABLE", "", std::string(kTableHelp) + "; or a table of the project", table_).required();
     declare_mappings(options, "The column for an input variable (default: that of its name)", request_.mappings);
     options
@@ -60,26 +67,29 @@ class ApplyCommand : public Command {
   }
 
   int run(Console& console) override {
-    const Project project = load_project(path_);
+    const Referent source = open_reference(name_, path_);
+    const RuleSet& set = source.project.rulesets.at(source.name).set;
+    const Project project = project_of_table(source, path_, table_);
     OpenTables tables(project);
-    const FoundSet found = find_rule_set(name_, project, tables);
+    OpenTables frozen_tables(source.project);
     const TableSpec* const named = project.tables.find(table_);
     if (named != nullptr && has_reading_)
       throw Error(fmt::format("the project says how to read its table `{}`", named->name),
                   "leave out the reading options, or give the table's path");
     const std::unique_ptr<Source> opened = named == nullptr ? open_table(table_, reading_) : nullptr;
     const Source& table = named == nullptr ? *opened : tables.open(*named);
-    request_.library = found.library;
-    request_.resolver = found.resolver;
+    request_.library = source.project.library;
+    request_.resolver = source.publication ? &frozen_tables : &tables;
     // Which lookups are inputs is known only once the rules are compiled.
     request_.output = [&](Schema schema) {
       std::vector<std::string> inputs = tables.files();
+      inputs.push_back(source.project.files.front());
       inputs.insert(inputs.end(), table.files().begin(), table.files().end());
       return output_.opener(inputs, console)(std::move(schema));
     };
     Session session = console_session(console);
     RunReport report = tables.variables().guard(
-        [&] { return apply_rule_set(found.set, &table, request_, session, console.resources); });
+        [&] { return apply_rule_set(set, &table, request_, session, console.resources); });
     if (named != nullptr) tables.rename(report.tables.front(), *named);
     output_.conclude(report, console);
     return std::ranges::any_of(report.losses, is_misfit) ? kExitFailed : kExitHolds;
@@ -103,13 +113,14 @@ class TestCommand : public Command {
   }
 
   void declare(Options& options) override {
-    options.list("NAME", "", "Rule sets and rules (default: all)", names_);
+    options.list("NAME", "", "Rule sets and rules (default: all); or one published version, such as pricing@1.0",
+                 names_);
     options.text("--junit", "FILE", "Also write the results as JUnit XML", junit_);
     declare_project(options, path_);
   }
 
   int run(Console& console) override {
-    const Project project = load_project(path_);
+    const Project project = open_chosen();
     JunitFile junit(junit_);
     OpenTables tables(project);
     TestReport report =
@@ -124,6 +135,19 @@ class TestCommand : public Command {
   }
 
  private:
+  /// A published version is a project of its own, all of whose tests run.
+  [[nodiscard]] Project open_chosen() {
+    for (Text name : names_) {
+      std::optional<VersionFile> version = find_version(name, path_);
+      if (!version) continue;
+      if (names_.size() > 1) throw Error(fmt::format("{} is a published version, which is tested alone", name));
+      path_ = version->path;
+      names_.clear();
+      return thaw(path_, std::move(version->text));
+    }
+    return load_project(path_);
+  }
+
   [[nodiscard]] TestReport run_chosen(const Project& project, const TestSetting& setting) const {
     for (Text name : names_) require_tests(project, name);
     const auto is_chosen = [this](Text name) { return names_.empty() || !find_name(names_, name).empty(); };
