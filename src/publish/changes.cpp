@@ -7,20 +7,27 @@
 #include <map>
 
 #include "base/text.hpp"
-#include "project/yaml.hpp"
+#include "project/yaml_text.hpp"
 
 namespace weir {
 namespace {
 
 using Parts = std::vector<std::pair<std::string, const Yaml*>>;
 
-/// A whole value, in the manner of { } and [ ].
-std::string describe(const Yaml& value) {
+/// A whole value, in the manner of { } and [ ]. Quotes appear only where they set two values apart.
+std::string describe(const Yaml& value, bool is_inner = false) {
+  if (value.kind == Yaml::Kind::kScalar) {
+    const bool spells_null = !value.is_plain && (value.text == "~" || name_key(value.text) == "null");
+    const bool would_split = is_inner && value.text.find_first_of(",\n") != std::string::npos;
+    return spells_null || would_split ? double_quoted(value.text) : value.text;
+  }
   std::vector<std::string> parts;
-  for (const Yaml* const item : value.items) parts.push_back(describe(*item));
-  for (const auto& [key, each] : value.entries) parts.push_back(fmt::format("{}: {}", key->text, describe(*each)));
+  parts.reserve(value.items.size() + value.entries.size());
+  for (const Yaml* const item : value.items) parts.push_back(describe(*item, true));
+  for (const auto& [key, each] : value.entries)
+    parts.push_back(fmt::format("{}: {}", key->text, describe(*each, true)));
   if (value.kind == Yaml::Kind::kList) return fmt::format("[{}]", fmt::join(parts, ", "));
-  return value.kind == Yaml::Kind::kMap ? fmt::format("{{{}}}", fmt::join(parts, ", ")) : value.text;
+  return value.kind == Yaml::Kind::kMap ? fmt::format("{{{}}}", fmt::join(parts, ", ")) : "";
 }
 
 const Yaml* find_part(const Parts& parts, const std::string& name) {
