@@ -62,7 +62,7 @@ void name_variables(std::string& text, const StitchedRules& stitched) {
 
 /// A mistake in a stitched program, in the terms of a rule set.
 Diagnostic reworded(Diagnostic mistake, const StitchedRules& stitched) {
-  if (mistake.marked.contains(StitchedRules::kStartSuffix)) mistake.before = mistake.marked = mistake.after = "";
+  if (mistake.marked.contains(StitchedRules::kStartSuffix)) mistake = {mistake.message, mistake.help};
   name_variables(mistake.message, stitched);
   if (mistake.help.starts_with("declare it")) mistake.help = "add it under `variables`";
   if (mistake.help.contains("`return` keeps")) mistake.help = "`=` assigns, and `==` compares";
@@ -170,7 +170,16 @@ RunReport apply_rule_set(const RuleSet& set, const Source* table, const ApplyReq
   std::vector<std::uint64_t> tallies(stitched.rule_names.size());
   RunReport report = run_compiled(table, program, {.columns = request.columns, .output = request.output}, session,
                                   resources, &tallies);
-  for (Loss& loss : report.losses) name_variables(loss.message, stitched);
+  for (Loss& loss : report.losses) {
+    name_variables(loss.message, stitched);
+    // Words and fractions are counted together, under the message of whichever came first.
+    const auto is_subject = [&](const RuleSet::Variable& variable) {
+      return variable.type() == Type::kInteger &&
+             loss.message == fmt::format("`{}` is not a number", variable.name);
+    };
+    if (std::ranges::any_of(stitched.variables, is_subject))
+      loss.message.insert(loss.message.rfind(' '), " whole");
+  }
   report.notes.clear();
   if (set.kind != RuleSet::Kind::kAssignment && !report.tables.empty() && !report.outputs.empty())
     report.notes.push_back(fmt::format("{} of {} matched.", with_commas(report.outputs.front().rows),
