@@ -6,6 +6,7 @@
 #include <string>
 #include <vector>
 
+#include "alert/channel.hpp"
 #include "check/check.hpp"
 #include "diff/diff.hpp"
 #include "io/read_options.hpp"
@@ -82,6 +83,8 @@ struct Project {
   Named<ProjectCheck> checks{"check"};
   Named<DiffSpec> diffs{"diff"};
   Named<Scorecard> scorecards{"scorecard"};
+  /// Their texts hold `${NAME}` as it was written.
+  Named<Channel> alerts{"alert channel"};
   Retention retention;
 
   [[nodiscard]] std::filesystem::path store_folder() const;

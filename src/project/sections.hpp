@@ -14,6 +14,7 @@ namespace weir {
 [[nodiscard]] Key checks_section(Project& project);
 [[nodiscard]] Key diffs_section(Project& project);
 [[nodiscard]] Key scorecards_section(Project& project);
+[[nodiscard]] Key alerts_section(Project& project);
 [[nodiscard]] Key history_section(Project& project);
 
 // Parts that several sections have.
