@@ -29,9 +29,10 @@ int run(int count, char** arguments) {
       std::ranges::contains(std::span(arguments, static_cast<std::size_t>(count)), std::string_view("--json"));
   try {
     std::vector<std::unique_ptr<Command>> commands;
-    for (const auto make : {check_command, discover_command, diff_command, inspect_command, profile_command,
-                            init_command, score_command, history_command, convert_command, sql_command,
-                            eel_command, sas_command, functions_command, schema_command})
+    for (const auto make :
+         {check_command, discover_command, diff_command, inspect_command, profile_command, init_command,
+          score_command, history_command, schedule_command, alerts_command, convert_command, sql_command,
+          eel_command, sas_command, functions_command, schema_command})
       commands.push_back(make());
     Command* const command = parse_command_line(count, arguments, commands, console);
     return command == nullptr ? kExitHolds : command->run(console);

@@ -21,7 +21,9 @@ struct Failure {
   bool may_pass = false;
 };
 
-std::size_t discard(char* /*bytes*/, std::size_t size, std::size_t count, void* /*nothing*/) { return size * count; }
+std::size_t discard(char* /*bytes*/, std::size_t size, std::size_t count, void* /*nothing*/) {
+  return size * count;
+}
 
 /// One message, ready to be sent as often as need be.
 class Transfer {
@@ -32,6 +34,7 @@ class Transfer {
     set(CURLOPT_PROTOCOLS_STR, is_mail_ ? "smtp,smtps" : "http,https");
     set(CURLOPT_DEFAULT_PROTOCOL, is_mail_ ? "smtp" : "https");
     set(CURLOPT_TIMEOUT_MS, std::max(1L, std::lround(channel.timeout_seconds * 1000)));
+    set(CURLOPT_NOSIGNAL, 1L);
     set(CURLOPT_WRITEFUNCTION, discard);
     if (!channel.user.empty()) {
       set(CURLOPT_USERNAME, channel.user.c_str());
@@ -105,8 +108,7 @@ void deliver(const Channel& channel, const Message& message) {
     const std::optional<Failure> failure = transfer.attempt();
     if (!failure) return;
     if (!failure->may_pass || retries == channel.retries) {
-      throw Error(fmt::format("cannot deliver to `{}`: {} ({})", channel.name, failure->reason,
-                              count_of(retries + 1, "attempt")));
+      throw Error(fmt::format("{} ({})", failure->reason, count_of(retries + 1, "attempt")));
     }
     std::this_thread::sleep_for(kFirstPause * (1 << retries));
   }

@@ -57,7 +57,9 @@ std::vector<std::string> mail_headers(const Channel& channel, const Message& mes
 }
 
 void check_address(const std::string& address) {
-  const auto is_plain = [](char c) { return c > ' ' && c < '\x7F' && !std::string_view("<>()[],;:\\\"").contains(c); };
+  const auto is_plain = [](char c) {
+    return c > ' ' && c < '\x7F' && !std::string_view("<>()[],;:\\\"").contains(c);
+  };
   if (std::ranges::count(address, '@') != 1 || address.starts_with('@') || address.ends_with('@') ||
       !std::ranges::all_of(address, is_plain))
     throw Error(fmt::format("`{}` is not an e-mail address", printable(address)),

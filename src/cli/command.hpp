@@ -107,6 +107,8 @@ class Command {
 [[nodiscard]] std::unique_ptr<Command> init_command();
 [[nodiscard]] std::unique_ptr<Command> score_command();
 [[nodiscard]] std::unique_ptr<Command> history_command();
+[[nodiscard]] std::unique_ptr<Command> schedule_command();
+[[nodiscard]] std::unique_ptr<Command> alerts_command();
 [[nodiscard]] std::unique_ptr<Command> schema_command();
 
 /// Fills in the options of the command that the arguments name, and returns it; or prints the help that they ask

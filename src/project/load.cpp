@@ -38,7 +38,7 @@ class Loader {
              {"udfs", "Files of functions that rules may call",
               form::list(form::scalar([this](const Yaml& path) { add_functions(path); }))}};
     for (const auto section : {tables_section, lookups_section, rules_section, checks_section, diffs_section,
-                               scorecards_section, alerts_section, history_section})
+                               scorecards_section, alerts_section, schedules_section, history_section})
       keys_.push_back(section(project_));
   }
   Loader(const Loader&) = delete;

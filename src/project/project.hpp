@@ -11,6 +11,7 @@
 #include "diff/diff.hpp"
 #include "io/read_options.hpp"
 #include "project/named.hpp"
+#include "project/schedule_spec.hpp"
 #include "score/definitions.hpp"
 #include "store/run_recorder.hpp"
 
@@ -85,6 +86,7 @@ struct Project {
   Named<Scorecard> scorecards{"scorecard"};
   /// Their texts hold `${NAME}` as it was written.
   Named<Channel> alerts{"alert channel"};
+  Named<ScheduleSpec> schedules{"schedule"};
   Retention retention;
 
   [[nodiscard]] std::filesystem::path store_folder() const;

@@ -8,6 +8,7 @@
 #include "base/date.hpp"
 #include "base/text.hpp"
 #include "io/open_sink.hpp"
+#include "project/alerts.hpp"
 
 namespace weir {
 namespace {
@@ -133,7 +134,9 @@ std::vector<const ProjectCheck*> choose_checks(const Project& project, const std
 CheckReport run_checks(const Project& project, OpenTables& tables, const ProjectRun& run,
                        const Resources& resources) {
   const Checks checks = choose_checks(project, run.only);
-  return CheckRunner(project, tables, run, resources).run(checks);
+  CheckReport report = CheckRunner(project, tables, run, resources).run(checks);
+  if (!run.at) alert_on_checks(project, report, run.session.log);
+  return report;
 }
 
 DiffReport run_diff(const DiffSpec& diff, OpenTables& tables, const DiffOutputs& outputs,

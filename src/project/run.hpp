@@ -16,7 +16,7 @@ namespace weir {
 struct ProjectRun {
   /// Checks, tables and scorecards whose checks are to run. Empty for all.
   std::vector<std::string> only;
-  /// Dates the run, and is the present for its rules. In UTC; by default, now.
+  /// Dates the run, and is the present for its rules. In UTC; by default, now. A dated run raises no alerts.
   std::optional<std::int64_t> at;
   Session session;
 };
@@ -25,8 +25,8 @@ struct ProjectRun {
 [[nodiscard]] std::vector<const ProjectCheck*> choose_checks(const Project& project,
                                                              const std::vector<std::string>& only);
 
-/// Runs the checks, those of each table together, and records the run. A check that cannot run, even for want of
-/// its table, has the status kError and stops no other.
+/// Runs the checks, those of each table together, records the run and sends alerts. A check that cannot run, even
+/// for want of its table, has the status kError and stops no other.
 [[nodiscard]] CheckReport run_checks(const Project& project, OpenTables& tables, const ProjectRun& run,
                                      const Resources& resources);
 

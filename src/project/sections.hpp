@@ -15,6 +15,7 @@ namespace weir {
 [[nodiscard]] Key diffs_section(Project& project);
 [[nodiscard]] Key scorecards_section(Project& project);
 [[nodiscard]] Key alerts_section(Project& project);
+[[nodiscard]] Key schedules_section(Project& project);
 [[nodiscard]] Key history_section(Project& project);
 
 // Parts that several sections have.

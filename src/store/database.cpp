@@ -45,6 +45,32 @@ CREATE TABLE kept_rows (
   bytes INTEGER NOT NULL,
   rows_per_check INTEGER NOT NULL);
 
+-- What each channel last heard of a check, score or schedule.
+CREATE TABLE alert_states (
+  channel TEXT NOT NULL,
+  topic TEXT NOT NULL,
+  state TEXT NOT NULL,
+  PRIMARY KEY (channel, topic)) WITHOUT ROWID;
+
+CREATE TABLE deliveries (
+  id INTEGER PRIMARY KEY,
+  at INTEGER NOT NULL,
+  channel TEXT NOT NULL,
+  subject TEXT NOT NULL,
+  error TEXT);
+
+-- Every time of a schedule up to `handled_until` has been dealt with.
+CREATE TABLE schedules (id INTEGER PRIMARY KEY, name TEXT NOT NULL UNIQUE, handled_until INTEGER NOT NULL);
+
+CREATE TABLE schedule_runs (
+  id INTEGER PRIMARY KEY,
+  schedule_id INTEGER NOT NULL REFERENCES schedules,
+  due INTEGER NOT NULL,
+  at INTEGER NOT NULL,
+  status INTEGER NOT NULL,  -- 0 passed, 1 failed, 2 error, 3 skipped, 4 running or interrupted
+  note TEXT);
+CREATE INDEX schedule_runs_by_schedule ON schedule_runs (schedule_id);
+
 CREATE TABLE checks (id INTEGER PRIMARY KEY, name TEXT NOT NULL UNIQUE);
 
 -- What seldom changes from run to run is stored once, to keep results small.

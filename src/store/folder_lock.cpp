@@ -24,6 +24,14 @@ FolderLock::FolderLock(const std::filesystem::path& folder) : folder_(open_folde
   }
 }
 
+std::optional<FolderLock> FolderLock::try_lock(const std::filesystem::path& folder) {
+  FolderLock lock;
+  lock.folder_ = open_folder(folder);
+  if (lock.folder_ && ::flock(::dirfd(lock.folder_.get()), LOCK_EX | LOCK_NB) == 0) return lock;
+  if (errno != EWOULDBLOCK) throw_system_error("lock", folder.string());
+  return std::nullopt;
+}
+
 bool FolderLock::is_held(const std::filesystem::path& folder) {
   const std::shared_ptr<DIR> opened = open_folder(folder);
   return opened && ::flock(::dirfd(opened.get()), LOCK_EX | LOCK_NB) != 0;

@@ -4,6 +4,7 @@
 
 #include <filesystem>
 #include <memory>
+#include <optional>
 
 namespace weir {
 
@@ -14,9 +15,13 @@ class FolderLock {
   /// Waits for its turn.
   explicit FolderLock(const std::filesystem::path& folder);
 
+  /// Nothing if it is held.
+  [[nodiscard]] static std::optional<FolderLock> try_lock(const std::filesystem::path& folder);
   [[nodiscard]] static bool is_held(const std::filesystem::path& folder);
 
  private:
+  FolderLock() = default;
+
   std::shared_ptr<DIR> folder_;
 };
 

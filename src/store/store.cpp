@@ -103,6 +103,13 @@ class HistoryReader {
     return history;
   }
 
+  std::optional<PastRun> latest(const std::string& check, std::int64_t as_of) {
+    for (query_.bind({Value::text(check)}); query_.step();) {
+      if (PastRun run = read_run(); run.outcome.at <= as_of) return run;
+    }
+    return std::nullopt;
+  }
+
  private:
   [[nodiscard]] PastRun read_run() const {
     Columns columns(query_);
@@ -152,6 +159,15 @@ CheckHistory Store::history(const Definitions& current, const std::string& check
                 near.empty() ? "leave the name out to see all the checks" : near);
   }
   return history;
+}
+
+std::vector<std::optional<PastRun>> Store::latest(const std::vector<std::string>& checks,
+                                                  std::int64_t as_of) const {
+  const Transaction snapshot(database_, Transaction::Mode::kRead);
+  HistoryReader reader(database_, folder_);
+  std::vector<std::optional<PastRun>> runs;
+  for (const std::string& check : checks) runs.push_back(reader.latest(check, as_of));
+  return runs;
 }
 
 HistoryOverview Store::overview(const Definitions& current) const {

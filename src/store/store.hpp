@@ -27,6 +27,10 @@ class Store {
   [[nodiscard]] CheckHistory history(const Definitions& current, const std::string& check,
                                      std::size_t most_runs = 30) const;
 
+  /// The last run of each of these checks until `as_of`; nothing for one that had none.
+  [[nodiscard]] std::vector<std::optional<PastRun>> latest(const std::vector<std::string>& checks,
+                                                           std::int64_t as_of) const;
+
   /// The last few runs of each check of `current`.
   [[nodiscard]] HistoryOverview overview(const Definitions& current) const;
 

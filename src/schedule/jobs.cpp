@@ -1,0 +1,87 @@
+#include "schedule/jobs.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+
+#include "base/file.hpp"
+#include "base/text.hpp"
+#include "profile/profile.hpp"
+#include "project/run.hpp"
+#include "report/diff_report.hpp"
+#include "report/json.hpp"
+#include "report/profile_report.hpp"
+#include "store/store.hpp"
+
+namespace weir {
+namespace {
+
+using Job = ScheduleSpec::Job;
+using RunStatus = ScheduledRun::Status;
+
+RunStatus status_of(bool holds) { return holds ? RunStatus::kPassed : RunStatus::kFailed; }
+
+ScheduledRun summarise(const CheckReport& report) {
+  const auto error = std::ranges::find(report.checks, Status::kError, &CheckResult::status);
+  if (error != report.checks.end()) return {RunStatus::kError, error->name + ": " + error->error->message};
+  const auto failed = std::ranges::count(report.checks, false, &CheckResult::holds);
+  return {status_of(failed == 0), fmt::format("{} of {} failed", failed, count_of(report.checks.size(), "check"))};
+}
+
+ScheduledRun summarise(const DiffReport& report) {
+  const std::size_t columns =
+      report.added_columns.size() + report.removed_columns.size() + report.retyped_columns.size();
+  return {status_of(report.status != DiffReport::Status::kDifferent),
+          fmt::format("{} changed, {} added, {} removed{}", count_of(report.rows.changed, "row"),
+                      with_commas(report.rows.added), with_commas(report.rows.removed),
+                      columns == 0 ? "" : "; " + count_of(columns, "column") + " added, removed or retyped")};
+}
+
+ScheduledRun summarise(const Profile& profile) {
+  return {RunStatus::kPassed,
+          count_of(profile.table.read.rows, "row") + ", " + count_of(profile.columns.size(), "column")};
+}
+
+Profile run_profile(const TableSpec& table, OpenTables& tables, const Resources& resources) {
+  const Source& source = tables.open(table);
+  Profile profile = tables.variables().guard([&] { return profile_table(source, {}, resources); });
+  tables.rename(profile.table, table);
+  return profile;
+}
+
+}  // namespace
+
+ScheduledRun Jobs::run(const Project& project, const ScheduleSpec& schedule) {
+  OpenTables tables(project);
+  const auto conclude = [&](const auto& report, const auto&... json_options) {
+    if (!schedule.report.empty()) {
+      tables.variables().guard([&] { refuse_overwrites(tables.files(), {&schedule.report, 1}); });
+      OutputFile file(schedule.report);
+      file.file().write(render_json(report, json_options...));
+      file.publish();
+    }
+    return summarise(report);
+  };
+  if (schedule.job == Job::kCheck)
+    return conclude(run_checks(project, tables, {.only = schedule.targets, .session = session_}, resources_));
+  const std::string& target = schedule.targets.front();
+  if (schedule.job == Job::kDiff)
+    return conclude(run_diff(project.diffs.at(target), tables, {}, resources_), false);
+  return conclude(run_profile(project.tables.at(target), tables, resources_), std::nullopt);
+}
+
+std::optional<std::int64_t> Jobs::last_done(const Project& project, const ScheduleSpec& schedule,
+                                            std::int64_t now) {
+  if (schedule.job != Job::kCheck) return std::nullopt;
+  std::vector<std::string> names;
+  for (const ProjectCheck* const check : choose_checks(project, schedule.targets))
+    names.push_back(check->spec.name);
+  std::int64_t oldest = now;
+  for (const std::optional<PastRun>& run : Store(project.store_folder()).latest(names, now)) {
+    if (!run || run->outcome.status == Status::kError) return std::nullopt;
+    oldest = std::min(oldest, run->outcome.at);
+  }
+  return oldest;
+}
+
+}  // namespace weir
