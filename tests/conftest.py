@@ -1,4 +1,4 @@
-"""The `weir` fixture: the program named by $WEIR, run in a folder of the test's own. And `postgres`, a server."""
+"""The `weir` fixture: the program named by $WEIR, run in a folder of the test's own. And servers."""
 
 import json
 import os
@@ -6,6 +6,7 @@ import subprocess
 from pathlib import Path
 
 import pytest
+from inboxes import Mail, Webhook, inbox
 from servers import postgres_server
 
 PROGRAM = Path(os.environ.get("WEIR", Path(__file__).parent.parent / "build/weir")).resolve()
@@ -58,4 +59,22 @@ def weir(tmp_path):
 @pytest.fixture(scope="session")
 def postgres():
     with postgres_server() as server:
+        yield server
+
+
+@pytest.fixture
+def hook(monkeypatch):
+    """A webhook, whose URL is in $HOOK."""
+    with inbox(Webhook) as server:
+        monkeypatch.setenv("no_proxy", "127.0.0.1")
+        monkeypatch.setenv("HOOK", f"http://{server.address}/s3cret-path")
+        yield server
+
+
+@pytest.fixture
+def mail(monkeypatch):
+    """A mail server, whose URL is in $SMTP."""
+    with inbox(Mail) as server:
+        monkeypatch.setenv("no_proxy", "127.0.0.1")
+        monkeypatch.setenv("SMTP", f"smtp://{server.address}")
         yield server

@@ -11,6 +11,22 @@ namespace {
 
 constexpr std::size_t kMostDiagnostics = 100;
 
+/// A line of a project with stars over an alert channel's secrets, unless they come from the environment.
+std::string mask_channel_secrets(std::string line) {
+  for (const std::string_view key : {"webhook: ", "password: "}) {
+    for (std::size_t at = line.find(key); at != std::string::npos; at = line.find(key, at + 1)) {
+      const std::size_t start = line.find_first_not_of(' ', at + key.size());
+      if (start == std::string::npos) break;
+      const bool is_quoted = line[start] == '"' || line[start] == '\'';
+      if (line.compare(start + (is_quoted ? 1 : 0), 2, "${") == 0) continue;
+      const std::size_t end =
+          std::min(is_quoted ? line.find(line[start], start + 1) : line.find(", ", start), line.size());
+      for (std::size_t i = start + (is_quoted ? 1 : 0); i < end; ++i) line[i] = '*';
+    }
+  }
+  return line;
+}
+
 }  // namespace
 
 std::size_t Span::line() const {
@@ -28,7 +44,7 @@ Diagnostic Diagnostic::at(const Span& span, std::string message, std::string hel
   const std::size_t line_start = span.begin == 0 ? 0 : text.rfind('\n', span.begin - 1) + 1;
   const std::size_t line_end = std::min(text.find_first_of("\r\n", span.begin), text.size());
   const std::size_t end = std::min<std::size_t>(span.end, line_end);
-  const std::string line = mask_passwords(text.substr(line_start, line_end - line_start));
+  const std::string line = mask_channel_secrets(mask_passwords(text.substr(line_start, line_end - line_start)));
   return {.message = std::move(message),
           .help = std::move(help),
           .place = span.place(),

@@ -12,9 +12,9 @@
 namespace weir {
 namespace {
 
-using Cells = std::vector<TextTable::Cell>;
+using TextRow = std::vector<TextTable::Cell>;
 
-Cells run_cells(const ScheduledRun& run, const std::string& zone) {
+TextRow run_cells(const ScheduledRun& run, const std::string& zone) {
   constexpr std::array kInks = {Ink::kGreen, Ink::kRed, Ink::kRed, Ink::kFaint, Ink::kBlue, Ink::kYellow};
   return {{show_in_zone(run.at, zone)},
           {std::string(status_name(run.status)), kInks.at(std::to_underlying(run.status))},
@@ -56,7 +56,7 @@ std::string render_terminal(const std::vector<ScheduleOverview>& schedules, std:
                             const Terminal& terminal) {
   TextTable table("llllll", {"schedule", "job", "next", "last", "status", ""});
   for (const ScheduleOverview& schedule : schedules) {
-    Cells row = schedule.runs.empty() ? Cells(3) : run_cells(schedule.runs.back(), schedule.zone);
+    TextRow row = schedule.runs.empty() ? TextRow(3) : run_cells(schedule.runs.back(), schedule.zone);
     row.insert(row.begin(), {{printable(schedule.name)},
                              {printable(schedule.job)},
                              time_cell(schedule.next.front(), schedule.zone, now)});
