@@ -81,7 +81,7 @@ std::optional<ScheduledRun> Scheduler::run_if_due(const ScheduleSpec& schedule, 
   const ScheduledRun started{.due = next_time(), .at = clock_->now()};
   if (started.due > started.at) return std::nullopt;
   past.start(started);
-  const ScheduledRun run = attempt(schedule, past, started.at);
+  ScheduledRun run = attempt(schedule, past, started.at);
   past.finish(run);
   // Checks speak for themselves.
   if (run.status != RunStatus::kSkipped && schedule.job != ScheduleSpec::Job::kCheck)
