@@ -9,6 +9,7 @@
 #include "check/check.hpp"
 #include "diff/diff.hpp"
 #include "io/read_options.hpp"
+#include "project/flow_spec.hpp"
 #include "project/named.hpp"
 #include "score/definitions.hpp"
 #include "store/run_recorder.hpp"
@@ -82,6 +83,8 @@ struct Project {
   Named<ProjectCheck> checks{"check"};
   Named<DiffSpec> diffs{"diff"};
   Named<Scorecard> scorecards{"scorecard"};
+  Named<FlowSpec> custom_steps{"step"};
+  Named<FlowSpec> flows{"flow"};
   Retention retention;
 
   [[nodiscard]] std::filesystem::path store_folder() const;
