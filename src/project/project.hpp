@@ -6,6 +6,7 @@
 #include <string>
 #include <vector>
 
+#include "alert/channel.hpp"
 #include "check/check.hpp"
 #include "diff/diff.hpp"
 #include "io/read_options.hpp"
@@ -85,6 +86,8 @@ struct Project {
   Named<Scorecard> scorecards{"scorecard"};
   Named<FlowSpec> custom_steps{"step"};
   Named<FlowSpec> flows{"flow"};
+  /// Their texts hold `${NAME}` as it was written.
+  Named<Channel> alerts{"alert channel"};
   Retention retention;
 
   [[nodiscard]] std::filesystem::path store_folder() const;

@@ -74,6 +74,26 @@ CREATE TABLE results (
   error TEXT,
   aggregates TEXT,
   PRIMARY KEY (check_id, at, run_id)) WITHOUT ROWID;
+
+CREATE TABLE flow_runs (
+  id INTEGER PRIMARY KEY,
+  flow TEXT NOT NULL,
+  at INTEGER NOT NULL,
+  micros INTEGER NOT NULL,
+  status INTEGER NOT NULL);  -- 0 done, 1 failed, 2 error
+CREATE INDEX flow_runs_by_time ON flow_runs (flow, at);
+
+CREATE TABLE flow_steps (
+  run_id INTEGER NOT NULL REFERENCES flow_runs,
+  position INTEGER NOT NULL,
+  step TEXT NOT NULL,
+  lane TEXT NOT NULL,
+  kind TEXT NOT NULL,
+  status INTEGER NOT NULL,  -- 0 done, 1 skipped, 2 failed, 3 not run
+  note TEXT NOT NULL,
+  micros INTEGER NOT NULL,
+  row_count INTEGER,
+  PRIMARY KEY (run_id, position)) WITHOUT ROWID;
 )"};
 
 /// Throws if it is newer than this weir's.

@@ -25,10 +25,12 @@ struct StepReport {
   /// Why it was skipped or failed, or what it would do. It holds no secrets.
   std::string note;
   std::int64_t micros = 0;
-  /// Of the table that it made or wrote, or else of the one that it read.
+  /// Those that it made or wrote; for a step that only looks at a table, those that it read.
   std::optional<std::uint64_t> rows;
+
+  // The history does not keep the rest.
   std::vector<NamedValue> results;
-  /// Set if it failed because it could not run, and not because of the data. The history keeps only the note.
+  /// Set if it failed because it could not run, and not because of the data.
   std::optional<Diagnostic> error;
 };
 

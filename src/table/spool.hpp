@@ -14,7 +14,9 @@ namespace weir {
 /// of memory it lives in a temporary file.
 class Spool : public Source {
  public:
-  Spool(std::string name, Schema schema);
+  static constexpr std::size_t kUsualMemory = std::size_t{32} << 20;
+
+  Spool(std::string name, Schema schema, std::size_t memory = kUsualMemory);
 
   /// The rows of one scan of `table`, which must outlive it. It has all the columns, and the cells of those
   /// requested.
