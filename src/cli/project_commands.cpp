@@ -110,7 +110,8 @@ class HistoryCommand : public Command {
     const Project project = load_project(path_);
     if (check_ && project.flows.find(*check_) != nullptr) {
       const std::string& flow = project.flows.at(*check_).name;
-      return show(FlowHistory{flow, read_flow_runs(project.store_folder(), flow, last_.value_or(kUsualRuns))}, console);
+      return show(FlowHistory{flow, read_flow_runs(project.store_folder(), flow, last_.value_or(kUsualRuns))},
+                  console);
     }
     const Store store(project.store_folder());
     if (!check_) return show(store.overview(project.definitions()), console);

@@ -10,7 +10,8 @@ namespace {
 class RunCommand : public Command {
  public:
   [[nodiscard]] About about() const override {
-    return {"run", "Run one of a project's flows", "  weir run intake\n  weir run intake --set need_id=false --dry-run"};
+    return {"run", "Run one of a project's flows",
+            "  weir run intake\n  weir run intake --set need_id=false --dry-run"};
   }
 
   void declare(Options& options) override {

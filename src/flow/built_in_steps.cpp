@@ -31,7 +31,8 @@ using Text = const std::string&;
 Code read_code(const fs::path& path) { return {path, read_text_file(path), 1}; }
 
 Code program_of(const FlowStep& step) {
-  return step.has("code") ? step.code.at("code").front() : read_code(step.folder / step.texts.at("program").front());
+  return step.has("code") ? step.code.at("code").front()
+                          : read_code(step.folder / step.texts.at("program").front());
 }
 
 std::vector<NameBinding> bindings_of(const StepCall& call) {
@@ -67,7 +68,8 @@ std::string prepare_output(const StepCall& call) {
 }
 
 void validate_id(StepCall& call) {
-  const IdCounts counts = find_repeated_ids(call.table(), call.texts("column"), call.output(), call.context.resources);
+  const IdCounts counts =
+      find_repeated_ids(call.table(), call.texts("column"), call.output(), call.context.resources);
   const bool is_unique = counts.duplicates == 0 && counts.missing == 0;
   call.rows = counts.rows;
   call.results.at("is_unique").text = fmt::to_string(is_unique);
@@ -85,7 +87,8 @@ void generate_id(StepCall& call) {
 
 CheckReport check_input(StepCall& call) {
   FlowContext& context = call.context;
-  CheckRequest request{.library = context.project.library, .session = session_of(call), .resolver = &context.opened.back()};
+  CheckRequest request{
+      .library = context.project.library, .session = session_of(call), .resolver = &context.opened.back()};
   if (call.step.has("checks")) {
     for (const ProjectCheck* const check : choose_checks(context.project, call.texts("checks")))
       request.checks.push_back(check->spec);
@@ -114,9 +117,10 @@ CheckReport check_input(StepCall& call) {
 void check(StepCall& call) {
   FlowContext& context = call.context;
   const CheckReport report =
-      call.step.has("table") ? check_input(call)
-                             : run_checks(context.project, context.opened.back(),
-                                          {.only = call.texts("checks"), .session = session_of(call)}, context.resources);
+      call.step.has("table")
+          ? check_input(call)
+          : run_checks(context.project, context.opened.back(),
+                       {.only = call.texts("checks"), .session = session_of(call)}, context.resources);
   std::uint64_t failures = 0;
   std::uint64_t failed_checks = 0;
   for (const CheckResult& result : report.checks) {
@@ -128,7 +132,8 @@ void check(StepCall& call) {
   call.count("failures", failures);
   call.count("failed_checks", failed_checks);
   call.has_failed = report.status() == Status::kFailed;
-  call.note = fmt::format("{} of {} failed, {}", failed_checks, count_of(report.checks.size(), "check"), count_of(failures, "failure"));
+  call.note = fmt::format("{} of {} failed, {}", failed_checks, count_of(report.checks.size(), "check"),
+                          count_of(failures, "failure"));
   if (call.has_failed) context.log(render_terminal(report, {}));
 }
 
@@ -136,12 +141,14 @@ void diff(StepCall& call) {
   FlowContext& context = call.context;
   const DiffSpec* const named = call.step.has("diff") ? &context.project.diffs.at(call.text("diff")) : nullptr;
   const auto side = [&](Text key, std::size_t position) -> const Source& {
-    return named == nullptr || call.step.has(key) ? call.table(key) : context.opened.back().open(named->tables.at(position));
+    return named == nullptr || call.step.has(key) ? call.table(key)
+                                                  : context.opened.back().open(named->tables.at(position));
   };
   DiffRequest request = named == nullptr ? DiffRequest() : named->request;
   if (call.step.has("key")) request.key = call.texts("key");
   if (call.step.has("allow")) request.allow = Allowance::parse(call.text("allow"));
-  for (std::size_t i = 0; i < request.outputs.size(); ++i) request.outputs.at(i) = call.output(kDiffOutputNames.at(i));
+  for (std::size_t i = 0; i < request.outputs.size(); ++i)
+    request.outputs.at(i) = call.output(kDiffOutputNames.at(i));
   const DiffReport report = diff_tables(side("old", 0), side("new", 1), request, context.resources);
   call.rows = report.new_table.read.rows;
   call.count("equal", report.rows.equal);
@@ -178,7 +185,8 @@ void apply_set(StepCall& call) {
                              .library = context.project.library,
                              .resolver = &context.opened.back(),
                              .output = call.output()};
-  conclude(call, apply_rule_set(context.project.rulesets.at(call.text("ruleset")).set, &table, request, session, context.resources));
+  conclude(call, apply_rule_set(context.project.rulesets.at(call.text("ruleset")).set, &table, request, session,
+                                context.resources));
 }
 
 void eel(StepCall& call) {
@@ -200,7 +208,8 @@ void sas_job(StepCall& call) {
   sas::JobRequest request{.code = read_code(call.path("job")),
                           .libraries = {{"work", call.step.folder / "work"}},
                           .out_format = format_named(call.text("format", "csv"))};
-  for (const auto& [name, folder] : call.pairs("libs")) request.libraries[name_key(name)] = call.step.folder / folder;
+  for (const auto& [name, folder] : call.pairs("libs"))
+    request.libraries[name_key(name)] = call.step.folder / folder;
   Session session = session_of(call);
   context.opened.emplace_back(context.project);
   const sas::JobResult result = sas::run_job(request, session, context.resources);
@@ -214,7 +223,8 @@ void sql(StepCall& call) {
   const std::string query = call.step.has("file") ? read_text_file(call.path("file")) : call.text("query");
   NamedTables tables = call.named_tables();
   const std::unique_ptr<Source> variables = call.scope.variables.as_table();
-  if (!call.scope.variables.all().empty() && to_ascii_lower(query).contains("vars")) tables.emplace_back("vars", variables.get());
+  if (!call.scope.variables.all().empty() && to_ascii_lower(query).contains("vars"))
+    tables.emplace_back("vars", variables.get());
   std::vector<TableSummary> read;
   const std::unique_ptr<Source> result = run_sql(query, tables, call.context.resources, read);
   RunReport report = convert_table(*result, call.output(), call.context.resources);
@@ -230,14 +240,16 @@ void write_file(StepCall& call) {
 }
 
 void notify(const StepCall& call) {
-  send_message(call.context.project.alerts.at(call.text("to")), {call.text("subject", call.context.name), call.text("message")});
+  send_message(call.context.project.alerts.at(call.text("to")),
+               {call.text("subject", call.context.name), call.text("message")});
 }
 
 }  // namespace
 
 void check_files(const FlowStep& step, const Project& project) {
   for (const StepKey& key : step.kind->keys) {
-    if (key.takes == StepKey::Takes::kFile && step.has(key.name)) (void)File::open(step.folder / step.texts.at(key.name).front());
+    if (key.takes == StepKey::Takes::kFile && step.has(key.name))
+      (void)File::open(step.folder / step.texts.at(key.name).front());
   }
   if (step.kind->action != StepKind::Action::kEel) return;
   // The columns are not known yet, so any name passes for one.

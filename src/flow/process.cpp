@@ -49,7 +49,8 @@ pid_t spawn(const ProcessRequest& request, pid_t group, int input, int output) {
   }
   posix_spawn_file_actions_t actions;
   ::posix_spawn_file_actions_init(&actions);
-  for (const auto& [from, to] : {std::pair(input, STDIN_FILENO), {output, STDOUT_FILENO}, {output, STDERR_FILENO}}) {
+  for (const auto& [from, to] :
+       {std::pair(input, STDIN_FILENO), {output, STDOUT_FILENO}, {output, STDERR_FILENO}}) {
     if (from < 0) ::posix_spawn_file_actions_addopen(&actions, to, "/dev/null", O_RDWR, 0);
     if (from >= 0) ::posix_spawn_file_actions_adddup2(&actions, from, to);
   }
@@ -72,7 +73,8 @@ pid_t spawn(const ProcessRequest& request, pid_t group, int input, int output) {
 /// weir to close a pipe, and then ends the group.
 class ProcessGroup {
  public:
-  ProcessGroup() : leader_(spawn({.words = {"/bin/sh", "-c", "read -r _; kill -s KILL 0"}}, 0, lifeline_.ends[0], -1)) {}
+  ProcessGroup()
+      : leader_(spawn({.words = {"/bin/sh", "-c", "read -r _; kill -s KILL 0"}}, 0, lifeline_.ends[0], -1)) {}
   ProcessGroup(const ProcessGroup&) = delete;
   ProcessGroup& operator=(const ProcessGroup&) = delete;
   ~ProcessGroup() {
@@ -133,7 +135,8 @@ void run_process(const ProcessRequest& request) {
 
   const std::string& program = request.words.front();
   if (!status)
-    throw Error(fmt::format("{} was stopped at its time limit of {} s", program, request.seconds), "`timeout` sets the limit");
+    throw Error(fmt::format("{} was stopped at its time limit of {} s", program, request.seconds),
+                "`timeout` sets the limit");
   if (WIFSIGNALED(*status)) throw Error(fmt::format("{} was ended by signal {}", program, WTERMSIG(*status)));
   if (*status != 0) throw Error(fmt::format("{} exited with status {}", program, WEXITSTATUS(*status)));
 }

@@ -29,10 +29,12 @@ std::string describe_plan(const FlowStep& step) {
   if (step.when) parts.push_back(fmt::format("when {}", trim(step.when->text)));
   if (step.custom && step.custom->when) parts.push_back(fmt::format("when {}", trim(step.custom->when->text)));
   for (const StepKey& key : step.kind->keys) {
-    if (step.texts.contains(key.name)) parts.push_back(fmt::format("{} {}", key.name, fmt::join(step.texts.at(key.name), ", ")));
+    if (step.texts.contains(key.name))
+      parts.push_back(fmt::format("{} {}", key.name, fmt::join(step.texts.at(key.name), ", ")));
   }
   for (const auto& [name, table] : step.named_tables) parts.push_back(fmt::format("{} {}", name, table));
-  for (const auto& [name, code] : step.assignments) parts.push_back(fmt::format("sets {} = {}", name, trim(code.text)));
+  for (const auto& [name, code] : step.assignments)
+    parts.push_back(fmt::format("sets {} = {}", name, trim(code.text)));
   if (step.goes_on) parts.emplace_back("goes on if it fails");
   return fmt::format("{}", fmt::join(parts, "; "));
 }
@@ -58,8 +60,10 @@ class FlowRunner {
   /// Adds a report for every step, those within custom steps too, and gathers what would stop them.
   void plan(const StepGroup& group, Text prefix, const FlowStep* outer, Diagnostics& mistakes) {
     for (const FlowStep& step : group.steps) {
-      StepReport& report = reports_->emplace_back(prefix + step.id, (outer != nullptr ? *outer : step).lane, step.use);
-      if (context_->run.is_dry) std::tie(report.status, report.note) = std::pair(StepStatus::kPlanned, describe_plan(step));
+      StepReport& report =
+          reports_->emplace_back(prefix + step.id, (outer != nullptr ? *outer : step).lane, step.use);
+      if (context_->run.is_dry)
+        std::tie(report.status, report.note) = std::pair(StepStatus::kPlanned, describe_plan(step));
       mistakes.attempt([&] { check_files(step, context_->project); });
       if (step.custom) plan(*step.custom, prefix + step.id + ".", outer != nullptr ? outer : &step, mistakes);
     }
@@ -83,14 +87,16 @@ class FlowRunner {
     if (report.error) {
       // What it made so far is only a part.
       scope.tables[table_name(step, "")] = no_table(step, "could not run, so it has no table");
-      for (Text name : step.kind->outputs) scope.tables[table_name(step, name)] = scope.tables[table_name(step, "")];
+      for (Text name : step.kind->outputs)
+        scope.tables[table_name(step, name)] = scope.tables[table_name(step, "")];
       call.results = step.results();
     } else {
       share_tables(call, report.status == StepStatus::kSkipped);
       report.rows = call.rows;
       context_->conceal(report.note = call.note);
     }
-    if (report.status == StepStatus::kSkipped) return context_->log(fmt::format("{} is skipped: {}\n", report.id, report.note));
+    if (report.status == StepStatus::kSkipped)
+      return context_->log(fmt::format("{} is skipped: {}\n", report.id, report.note));
     call.results.at("ok").text = fmt::to_string(report.status == StepStatus::kDone);
     if (report.rows) call.count("rows", *report.rows);
     report.results = call.results.shown();
@@ -112,7 +118,8 @@ class FlowRunner {
     call.note = reason_to_skip(group.when, inner.variables);
     if (!call.note.empty()) return StepStatus::kSkipped;
     if (call.step.has("table")) inner.tables[kStepInput] = call.scope.table(call.step.input(), *context_);
-    for (const auto& [name, table] : call.step.named_tables) inner.tables[name] = call.scope.table(table, *context_);
+    for (const auto& [name, table] : call.step.named_tables)
+      inner.tables[name] = call.scope.table(table, *context_);
     if (!run(inner, id + ".")) {
       call.note = "one of its steps failed";
       call.tables[""] = no_table(call.step, "did not finish, so it has no table");
@@ -183,12 +190,13 @@ FlowReport::Status status_of(const std::vector<StepReport>& steps) {
   if (std::ranges::any_of(steps, [](const StepReport& step) { return step.error.has_value(); }))
     return FlowReport::Status::kError;
   return std::ranges::contains(steps, StepStatus::kFailed, &StepReport::status) ? FlowReport::Status::kFailed
-                                                                               : FlowReport::Status::kDone;
+                                                                                : FlowReport::Status::kDone;
 }
 
 }  // namespace
 
-FlowReport run_flow(const Project& project, const std::string& name, const FlowRun& run, const Resources& resources) {
+FlowReport run_flow(const Project& project, const std::string& name, const FlowRun& run,
+                    const Resources& resources) {
   const Clock::time_point start = Clock::now();
   const FlowSpec& flow = project.flows.at(name);
   FlowReport report{.name = flow.name, .at = now_in_utc(), .status = FlowReport::Status::kPlanned};
@@ -198,7 +206,8 @@ FlowReport run_flow(const Project& project, const std::string& name, const FlowR
   FlowRunner runner(context, report.steps);
 
   Diagnostics mistakes;
-  for (const auto& [variable, value] : run.settings) mistakes.attempt([&] { scope.variables.at(variable).assign(value); });
+  for (const auto& [variable, value] : run.settings)
+    mistakes.attempt([&] { scope.variables.at(variable).assign(value); });
   runner.plan(*flow.body, "", nullptr, mistakes);
   mistakes.throw_if_any();
 

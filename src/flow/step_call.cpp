@@ -63,7 +63,9 @@ std::vector<std::pair<std::string, const Source*>> StepCall::named_tables() cons
   return all;
 }
 
-bool StepCall::is_wanted(const std::string& name) const { return scope.group.wanted.contains(table_name(step, name)); }
+bool StepCall::is_wanted(const std::string& name) const {
+  return scope.group.wanted.contains(table_name(step, name));
+}
 
 SinkOpener StepCall::opener(const std::string& name) {
   return [this, name](Schema schema) -> std::unique_ptr<Sink> {

@@ -69,7 +69,9 @@ struct StepCall {
   /// For its own table. If no step reads that, the rows are dropped.
   [[nodiscard]] SinkOpener output() { return opener(""); }
   /// For a further table; empty if no step reads it.
-  [[nodiscard]] SinkOpener output(const std::string& name) { return is_wanted(name) ? opener(name) : SinkOpener(); }
+  [[nodiscard]] SinkOpener output(const std::string& name) {
+    return is_wanted(name) ? opener(name) : SinkOpener();
+  }
   void count(std::string_view result, std::uint64_t value) { results.at(result).text = std::to_string(value); }
 
  private:

@@ -32,7 +32,8 @@ std::optional<std::string> text_of(Value value) {
 
 [[noreturn]] void fail_unknown(std::string_view name, const std::vector<std::string>& known) {
   const std::string near = suggest(name, known);
-  throw Error(fmt::format("there is no variable `{}` here", name), near.empty() ? "declare it under `vars`" : near);
+  throw Error(fmt::format("there is no variable `{}` here", name),
+              near.empty() ? "declare it under `vars`" : near);
 }
 
 Program compile_over(const Source& values, const Code& code) {
@@ -86,7 +87,9 @@ std::size_t FlowValues::position(std::string_view name) const {
   return found.front();
 }
 
-FlowValue* FlowValues::find(std::string_view name) { return find_name(names(), name).empty() ? nullptr : &at(name); }
+FlowValue* FlowValues::find(std::string_view name) {
+  return find_name(names(), name).empty() ? nullptr : &at(name);
+}
 
 void FlowValues::put(FlowValue value) {
   FlowValue* const old = find(value.name);

@@ -54,10 +54,13 @@ Form variable_form(GroupDraft& draft, bool is_parameter, const Yaml& name) {
 }
 
 Key variables_key(GroupDraft& draft) {
-  return {"vars", "Variables, each with its first value", form::named(std::bind_front(variable_form, std::ref(draft), false))};
+  return {"vars", "Variables, each with its first value",
+          form::named(std::bind_front(variable_form, std::ref(draft), false))};
 }
 
-Key description_key() { return {"description", "What it is for", form::parsed([](Text /*for readers*/) {})}; }
+Key description_key() {
+  return {"description", "What it is for", form::parsed([](Text /*for readers*/) {})};
+}
 
 Keys custom_keys(const Project& project, GroupDraft& draft) {
   draft.is_custom = true;
@@ -74,12 +77,13 @@ Keys custom_keys(const Project& project, GroupDraft& draft) {
 }
 
 Keys flow_keys(const Project& project, GroupDraft& draft) {
-  return {description_key(),
-          variables_key(draft),
-          {"steps", "Its steps, if it needs no lanes", steps_form(project, draft)},
-          {"lanes", "Lists of steps, which run one after another",
-           form::list(form::record({{"name", "What reports call it", form::text(draft.lane), kRequired},
-                                    {"steps", "In the order of running", steps_form(project, draft), kRequired}}))}};
+  return {
+      description_key(),
+      variables_key(draft),
+      {"steps", "Its steps, if it needs no lanes", steps_form(project, draft)},
+      {"lanes", "Lists of steps, which run one after another",
+       form::list(form::record({{"name", "What reports call it", form::text(draft.lane), kRequired},
+                                {"steps", "In the order of running", steps_form(project, draft), kRequired}}))}};
 }
 
 void define(Named<FlowSpec>& all, const Yaml& name, StepGroup group) {
@@ -95,7 +99,8 @@ void add_custom(Project& project, const Yaml& name, const Yaml& /*body*/, GroupD
 
 void add_flow(Project& project, const Yaml& name, const Yaml& body, GroupDraft draft) {
   require_one_of(name, body, {"lanes", "steps"});
-  if (const Yaml* const lanes = body.find("lanes"); lanes != nullptr && lanes->kind == Yaml::Kind::kList && lanes->items.empty())
+  if (const Yaml* const lanes = body.find("lanes");
+      lanes != nullptr && lanes->kind == Yaml::Kind::kList && lanes->items.empty())
     lanes->complain("there is no lane here");
   if (project.checks.find(name.text) != nullptr)
     name.complain(fmt::format("`{}` is also a check", name.text), "`weir history` could not tell them apart");

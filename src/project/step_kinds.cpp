@@ -41,7 +41,8 @@ std::vector<StepKind> make_kinds() {
   const StepKey others{"with", kTables, "More tables, each under a name"};
   const StepKey map{"map", kMap, "The column for each name in the code"};
   const StepKey constants{"with", kMap, "A constant for a name in the code"};
-  const StepKey format{"format", kWord, "The format of the tables that it exchanges (default: csv)", false, check_format};
+  const StepKey format{"format", kWord, "The format of the tables that it exchanges (default: csv)", false,
+                       check_format};
   const StepKey timeout{"timeout", kWord, "Seconds after which it is stopped (default: 600)", false,
                         [](const Project&, Text text) { (void)parse_time_limit(text); }};
   return {
@@ -60,13 +61,14 @@ std::vector<StepKind> make_kinds() {
       {.name = "check",
        .action = Action::kCheck,
        .keys = {any_table,
-                {"checks", kWords, "Checks of the project, by their names or those of their tables or scorecards", false,
-                 [](const Project& project, Text name) { (void)choose_checks(project, {name}); }},
+                {"checks", kWords, "Checks of the project, by their names or those of their tables or scorecards",
+                 false, [](const Project& project, Text name) { (void)choose_checks(project, {name}); }},
                 {"expect", kCode, "EEL that is true for a good row, or a list of such rules"},
                 {"fail_when", kCode, "EEL that is true for a bad row, or a list of such rules"},
                 map,
                 constants,
-                {"on_missing", kWord, "What a row counts as when a rule in place gives NULL: unknown, fail or pass", false,
+                {"on_missing", kWord,
+                 "What a row counts as when a rule in place gives NULL: unknown, fail or pass", false,
                  [](const Project&, Text text) { (void)parse_choice(text, {"unknown", "fail", "pass"}); }},
                 {"allow_empty", kWord, "Whether a check that judged no row passes", false,
                  [](const Project&, Text text) { (void)parse_choice(text, {"true", "false"}); }},
@@ -142,7 +144,11 @@ std::vector<StepKind> make_kinds() {
        .makes_table = true},
       {.name = "command",
        .action = Action::kScript,
-       .keys = {any_table, others, {"run", kWords, "The program and its arguments; no shell reads them", kRequired}, format, timeout},
+       .keys = {any_table,
+                others,
+                {"run", kWords, "The program and its arguments; no shell reads them", kRequired},
+                format,
+                timeout},
        .makes_table = true}};
 }
 
@@ -173,7 +179,8 @@ std::string FlowStep::input() const {
 }
 
 bool FlowStep::has_table() const {
-  return kind->makes_table || !input().empty() || (custom && !custom->steps.empty() && custom->steps.back().has_table());
+  return kind->makes_table || !input().empty() ||
+         (custom && !custom->steps.empty() && custom->steps.back().has_table());
 }
 
 FlowValues FlowStep::results() const {

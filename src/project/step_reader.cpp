@@ -62,12 +62,14 @@ class StepReader {
       known.push_back(kind.name);
       if (kind.name == name_key(use)) std::tie(step_.kind, step_.use) = std::pair(&kind, kind.name);
     }
-    if (const FlowSpec* const custom = project_->custom_steps.find(use); custom != nullptr && step_.kind == nullptr)
+    if (const FlowSpec* const custom = project_->custom_steps.find(use);
+        custom != nullptr && step_.kind == nullptr)
       std::tie(step_.kind, step_.use, step_.custom) = std::tuple(&custom_step_kind(), custom->name, custom->body);
     if (step_.kind != nullptr) return;
     const std::string near = suggest(use, known);
-    throw Error(fmt::format("there is no kind of step named `{}`{}", use, draft_->is_custom ? " above this one" : ""),
-                near.empty() ? fmt::format("choose from: {}", fmt::join(known, ", ")) : near);
+    throw Error(
+        fmt::format("there is no kind of step named `{}`{}", use, draft_->is_custom ? " above this one" : ""),
+        near.empty() ? fmt::format("choose from: {}", fmt::join(known, ", ")) : near);
   }
 
   Keys common_keys() {
@@ -94,19 +96,17 @@ class StepReader {
   Form form_of(const StepKey& key) {
     const auto take = [this, &key](Text text) { take_text(key, text); };
     switch (key.takes) {
-      case kTexts:
-        return form::list(form::parsed(take));
-      case kWords:
-        return form::list(form::scalar([take](const Yaml& word) { take(word.text); }));
+      case kTexts: return form::list(form::parsed(take));
+      case kWords: return form::list(form::scalar([take](const Yaml& word) { take(word.text); }));
       case kCode:
-        return form::list(form::code([this, &key](Code code) { step_.code[key.name].push_back(std::move(code)); }));
+        return form::list(
+            form::code([this, &key](Code code) { step_.code[key.name].push_back(std::move(code)); }));
       case kTables:
       case kMap:
         return form::named([this, &key](const Yaml& name) {
           return form::scalar([this, &key, &name](const Yaml& value) { take_pair(key, name.text, value.text); });
         });
-      default:
-        return form::parsed(take);
+      default: return form::parsed(take);
     }
   }
 
@@ -131,7 +131,8 @@ class StepReader {
     step_.maps[key.name].emplace_back(name, value);
     if (custom == nullptr) return;
     if (find_name(custom->parameters, name).empty())
-      throw Error(fmt::format("the step `{}` has no parameter `{}`", step_.use, name), suggest(name, custom->parameters));
+      throw Error(fmt::format("the step `{}` has no parameter `{}`", step_.use, name),
+                  suggest(name, custom->parameters));
     if (!waits) FlowValues(custom->variables).at(name).assign(value);
   }
 
@@ -193,7 +194,8 @@ class StepReader {
     }
     for (Text name : required) {
       if (!is_given(name))
-        throw Error(fmt::format("the step `{}` needs its parameter `{}`", step_.use, name), "give it under `with`");
+        throw Error(fmt::format("the step `{}` needs its parameter `{}`", step_.use, name),
+                    "give it under `with`");
     }
   }
 
@@ -220,7 +222,8 @@ class StepReader {
 Form steps_form(const Project& project, GroupDraft& draft) {
   return {[&](const Yaml& list) {
             if (list.items.empty()) throw Error("a list of steps belongs here", "start each with `- `");
-            for (const Yaml* const body : list.items) body->attempt([&] { StepReader(project, draft).read(*body); });
+            for (const Yaml* const body : list.items)
+              body->attempt([&] { StepReader(project, draft).read(*body); });
           },
           [&] {
             // It is long, so it is spelt out once.
@@ -238,7 +241,8 @@ void check_trigger(const Code& code, const FlowValues& values) {
 void check_plain_name(const std::string& name) {
   const auto is_plain = [](char c) { return is_ascii_letter(c) || is_digit(c) || c == '_'; };
   if (name.empty() || is_digit(name.front()) || !std::ranges::all_of(name, is_plain))
-    throw Error(fmt::format("`{}` cannot be a name here", name), "use letters, digits and _, and start with a letter");
+    throw Error(fmt::format("`{}` cannot be a name here", name),
+                "use letters, digits and _, and start with a letter");
 }
 
 }  // namespace weir

@@ -14,13 +14,17 @@ namespace {
 using Cell = TextTable::Cell;
 
 Cell status_cell(StepReport::Status status) {
-  static const auto cells = std::to_array<Cell>(
-      {{"done", Ink::kGreen}, {"skipped", Ink::kYellow}, {"failed", Ink::kRed}, {"not_run", Ink::kFaint}, {"planned"}});
+  static const auto cells = std::to_array<Cell>({{"done", Ink::kGreen},
+                                                 {"skipped", Ink::kYellow},
+                                                 {"failed", Ink::kRed},
+                                                 {"not_run", Ink::kFaint},
+                                                 {"planned"}});
   return cells.at(std::to_underlying(status));
 }
 
 Cell status_cell(FlowReport::Status status) {
-  static const auto cells = std::to_array<Cell>({{"done", Ink::kGreen}, {"failed", Ink::kRed}, {"error", Ink::kRed}, {"planned"}});
+  static const auto cells =
+      std::to_array<Cell>({{"done", Ink::kGreen}, {"failed", Ink::kRed}, {"error", Ink::kRed}, {"planned"}});
   return cells.at(std::to_underlying(status));
 }
 
@@ -34,8 +38,12 @@ std::string moment_text(std::int64_t at, std::string_view pattern) {
 }
 
 Json step_json(const StepReport& step) {
-  Json json = {{"id", step.id}, {"lane", step.lane}, {"use", step.use}, {"status", status_cell(step.status).text},
-               {"seconds", seconds(step.micros)}, {"rows", step.rows}};
+  Json json = {{"id", step.id},
+               {"lane", step.lane},
+               {"use", step.use},
+               {"status", status_cell(step.status).text},
+               {"seconds", seconds(step.micros)},
+               {"rows", step.rows}};
   if (!step.note.empty()) json["note"] = step.note;
   if (!step.results.empty()) json["results"] = typed_json(step.results);
   if (step.error) json["error"] = json_of(*step.error);
@@ -43,8 +51,10 @@ Json step_json(const StepReport& step) {
 }
 
 Json run_json(const FlowReport& report) {
-  Json json = {{"status", status_cell(report.status).text}, {"flow", report.name},
-               {"at", moment_text(report.at, "YYYY-MM-DDThh:mm:ssZ")}, {"seconds", seconds(report.micros)},
+  Json json = {{"status", status_cell(report.status).text},
+               {"flow", report.name},
+               {"at", moment_text(report.at, "YYYY-MM-DDThh:mm:ssZ")},
+               {"seconds", seconds(report.micros)},
                {"steps", json_list(report.steps, step_json)}};
   if (!report.variables.empty()) json["variables"] = typed_json(report.variables);
   return json;
@@ -81,10 +91,15 @@ std::string render_terminal(const FlowHistory& history, const Terminal& terminal
   TextTable table("llrrrr", {"started (UTC)", "status", "time", "done", "skipped", "failed"});
   for (const FlowReport& run : history.runs) {
     const auto count = [&](StepReport::Status status) {
-      return Cell{count_or_blank(static_cast<std::uint64_t>(std::ranges::count(run.steps, status, &StepReport::status)))};
+      return Cell{
+          count_or_blank(static_cast<std::uint64_t>(std::ranges::count(run.steps, status, &StepReport::status)))};
     };
-    table.add({{moment_text(run.at, "YYYY-MM-DD hh:mm:ss")}, status_cell(run.status), {duration_text(run.micros)},
-               count(StepReport::Status::kDone), count(StepReport::Status::kSkipped), count(StepReport::Status::kFailed)});
+    table.add({{moment_text(run.at, "YYYY-MM-DD hh:mm:ss")},
+               status_cell(run.status),
+               {duration_text(run.micros)},
+               count(StepReport::Status::kDone),
+               count(StepReport::Status::kSkipped),
+               count(StepReport::Status::kFailed)});
   }
   return table.render(terminal) + "\nThe last run of " + render_terminal(history.runs.back(), terminal);
 }

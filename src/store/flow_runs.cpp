@@ -29,8 +29,9 @@ void record_flow_run(const std::filesystem::path& folder, const FlowReport& repo
 std::vector<FlowReport> read_flow_runs(const std::filesystem::path& folder, const std::string& flow,
                                        std::size_t most_runs) {
   const Sqlite database = open_database(folder);
-  auto run = database.prepare("SELECT id, at, micros, status FROM flow_runs WHERE flow = ? ORDER BY at DESC, id DESC LIMIT ?",
-                              {Value::text(flow), count_value(most_runs)});
+  auto run = database.prepare(
+      "SELECT id, at, micros, status FROM flow_runs WHERE flow = ? ORDER BY at DESC, id DESC LIMIT ?",
+      {Value::text(flow), count_value(most_runs)});
   auto step = database.prepare(
       "SELECT step, lane, kind, status, note, micros, row_count FROM flow_steps WHERE run_id = ? ORDER BY position");
   const auto text = [&](std::size_t column) { return std::string(step[column].as_text()); };
@@ -38,8 +39,9 @@ std::vector<FlowReport> read_flow_runs(const std::filesystem::path& folder, cons
   while (run.step()) {
     runs.push_back({flow, run[1].as_integer(), run[2].as_integer(), static_cast<FlowReport::Status>(run[3].bits)});
     for (step.bind({run[0]}); step.step();) {
-      runs.back().steps.push_back({text(0), text(1), text(2), static_cast<StepReport::Status>(step[3].bits), text(4),
-                                   step[5].as_integer(), step[6].is_null() ? std::nullopt : std::optional(step[6].bits)});
+      runs.back().steps.push_back({text(0), text(1), text(2), static_cast<StepReport::Status>(step[3].bits),
+                                   text(4), step[5].as_integer(),
+                                   step[6].is_null() ? std::nullopt : std::optional(step[6].bits)});
     }
   }
   std::ranges::reverse(runs);
