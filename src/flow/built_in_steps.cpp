@@ -185,8 +185,10 @@ void apply_set(StepCall& call) {
                              .library = context.project.library,
                              .resolver = &context.opened.back(),
                              .output = call.output()};
-  conclude(call, apply_rule_set(context.project.rulesets.at(call.text("ruleset")).set, &table, request, session,
-                                context.resources));
+  const RunReport report = apply_rule_set(context.project.rulesets.at(call.text("ruleset")).set, &table, request,
+                                          session, context.resources);
+  conclude(call, report);
+  call.has_failed = std::ranges::any_of(report.losses, is_misfit);
 }
 
 void eel(StepCall& call) {
