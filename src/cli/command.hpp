@@ -107,6 +107,9 @@ class Command {
 [[nodiscard]] std::unique_ptr<Command> init_command();
 [[nodiscard]] std::unique_ptr<Command> score_command();
 [[nodiscard]] std::unique_ptr<Command> history_command();
+[[nodiscard]] std::unique_ptr<Command> run_command();
+[[nodiscard]] std::unique_ptr<Command> apply_command();
+[[nodiscard]] std::unique_ptr<Command> test_command();
 [[nodiscard]] std::unique_ptr<Command> schedule_command();
 [[nodiscard]] std::unique_ptr<Command> alerts_command();
 [[nodiscard]] std::unique_ptr<Command> schema_command();

@@ -6,6 +6,7 @@
 #include "cli/project_options.hpp"
 #include "project/project.hpp"
 #include "project/starter.hpp"
+#include "report/flow_report.hpp"
 #include "report/history_report.hpp"
 #include "report/json.hpp"
 #include "report/score_report.hpp"
@@ -91,12 +92,12 @@ class ScoreCommand : public Command {
 class HistoryCommand : public Command {
  public:
   [[nodiscard]] About about() const override {
-    return {"history", "Show how a project's checks fared from run to run",
+    return {"history", "Show how a project's checks or flows fared from run to run",
             "  weir history\n  weir history contacts.key --last 100"};
   }
 
   void declare(Options& options) override {
-    options.add("CHECK", "", "One check, in detail (default: all, in brief)",
+    options.add("CHECK", "", "One check or flow, in detail (default: all, in brief)",
                 [this](Text name) { check_ = name; });
     options.add("--last", "N", "How many runs of the CHECK to show (default: 30)",
                 [this](Text text) { last_ = parse_count(text, 1); });
@@ -107,6 +108,11 @@ class HistoryCommand : public Command {
     constexpr std::size_t kUsualRuns = 30;
     if (last_ && !check_) throw Error("--last needs a CHECK");
     const Project project = load_project(path_);
+    if (check_ && project.flows.find(*check_) != nullptr) {
+      const std::string& flow = project.flows.at(*check_).name;
+      return show(FlowHistory{flow, read_flow_runs(project.store_folder(), flow, last_.value_or(kUsualRuns))},
+                  console);
+    }
     const Store store(project.store_folder());
     if (!check_) return show(store.overview(project.definitions()), console);
     return show(

@@ -8,8 +8,6 @@
 namespace weir {
 namespace {
 
-constexpr std::size_t kSpoolMemory = std::size_t{32} << 20;
-
 class SpoolSink : public Sink {
  public:
   explicit SpoolSink(Spool& spool) : spool_(&spool) {}
@@ -60,7 +58,7 @@ class Spool::SpoolScan : public CountedScan {
   std::size_t batch_rows_;
 };
 
-Spool::Spool(std::string name, Schema schema) : Source(std::move(name)), store_(kSpoolMemory) {
+Spool::Spool(std::string name, Schema schema, std::size_t memory) : Source(std::move(name)), store_(memory) {
   set_schema(std::move(schema));
 }
 

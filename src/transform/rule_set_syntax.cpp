@@ -30,11 +30,14 @@ class Stitcher {
     Statements body = set.kind == RuleSet::Kind::kAssignment ? assignments(set, "") : filter(set);
     Statements& main = out.program.sections[kMain];
     for (const RuleSet::Variable& variable : out.variables) {
-      if (variable.direction == RuleSet::Variable::Direction::kOut && set.kind == RuleSet::Kind::kAssignment)
-        out.declared.insert(name_key(variable.name));
-      if (out.declared.contains(name_key(variable.name))) append(main, declaration(variable));
+      const std::string key = name_key(variable.name);
+      if (variable.direction == RuleSet::Variable::Direction::kOut) out.assigned.insert(key);
+      const bool takes_anything = variable.type() == Type::kString && variable.length == 0;
+      if (takes_anything && !variable.initial && !out.assigned.contains(key)) continue;
+      out.declared.insert(key);
+      append(main, declaration(variable));
     }
-    if (tracks) append(main, generated(fmt::format("private string {}", StitchedRules::kFiredColumn)));
+    if (tracks) append(main, generated(fmt::format("private string {}", kFiredColumn)));
     for (std::size_t rule = 0; tracks && rule < out.rule_names.size(); ++rule) {
       Statements tally = generated(fmt::format("hidden integer `rule {}` = 0", rule));
       tally.front().declaration.is_tally = true;
@@ -86,7 +89,7 @@ class Stitcher {
       statement = std::move(generated("goto " + end).front());
     }
     if (statement.kind == Statement::Kind::kAssign || statement.kind == Statement::Kind::kFor)
-      out_->declared.insert(name_key(statement.name.text));
+      out_->assigned.insert(name_key(statement.name.text));
     if (statement.kind == Statement::Kind::kDeclare) statement.declaration.is_private = true;
     if (statement.declaration.is_static)
       diagnostics_->add(statement.span, "a rule set carries nothing from row to row");
@@ -96,7 +99,7 @@ class Stitcher {
 
   void note_targets(const syntax::Expr& expression) {
     for (std::size_t i = 0; i < expression.arguments.size(); ++i) {
-      if (expression.text == "parse" && i >= 2) out_->declared.insert(name_key(expression.arguments[i].text));
+      if (expression.text == "parse" && i >= 2) out_->assigned.insert(name_key(expression.arguments[i].text));
       note_targets(expression.arguments[i]);
     }
   }
@@ -106,7 +109,7 @@ class Stitcher {
     out_->rule_names.push_back(name);
     if (!tracks_) return {};
     return generated(fmt::format("`rule {0}` = `rule {0}` + 1  if isnull({1}) {1} = {2} else {1} = {1} & {3}",
-                                 out_->rule_names.size() - 1, StitchedRules::kFiredColumn, quote_text(name),
+                                 out_->rule_names.size() - 1, kFiredColumn, quote_text(name),
                                  quote_text("; " + name)));
   }
 
