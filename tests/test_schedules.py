@@ -69,6 +69,18 @@ def test_each_job_runs_once_whatever_the_others_do(weir):
     assert len(weir.json("history", "adult")["runs"]) == 1
 
 
+def test_a_scheduled_flow_alerts_and_keeps_its_interval(weir, hook):
+    more = """
+alerts: {team: {webhook: "${HOOK}", only: t}}
+flows: {f: {lanes: [{name: l, steps: [{id: c, use: check, checks: adult}]}]}}"""
+    start(weir, more, first="flow: f, report: f.json", second="flow: f, min_interval: 1h")
+    weir.write("t.csv", "age\n3\n")
+    weir.run("schedule", "--once", status=1)
+    assert runs(weir) == {"first": ["failed"], "second": ["skipped"]}
+    assert json.loads(weir.read("f.json"))["steps"][0]["status"] == "failed"
+    assert ["check adult is failing" in each["text"] for each in hook.received] == [True]
+
+
 def test_a_report_never_replaces_a_table(weir):
     start(weir, p="profile: t, report: t.csv")
     weir.run("schedule", "--once", status=2)

@@ -16,7 +16,7 @@ namespace {
 using form::Text;
 using Job = ScheduleSpec::Job;
 
-constexpr std::array kJobKeys = {"check", "diff", "profile"};
+constexpr std::array kJobKeys = {"check", "diff", "profile", "flow"};
 
 std::int64_t parse_minutes(Text text) {
   static const std::map<std::string_view, std::int64_t> kUnits = {{"m", 1}, {"h", 60}, {"d", 24 * 60}};
@@ -52,6 +52,7 @@ Keys schedule_keys(const Project& project, ScheduleSpec& schedule) {
        }))},
       {"diff", "Run this diff", target_form(schedule, Job::kDiff, project.diffs)},
       {"profile", "Profile this table", target_form(schedule, Job::kProfile, project.tables)},
+      {"flow", "Run this flow", target_form(schedule, Job::kFlow, project.flows)},
       {"min_interval", "Skip a run if its work was done less than this long before, such as 30m, 12h or 7d",
        form::parsed([&](Text text) { schedule.min_interval = parse_minutes(text); })},
       {"report", "The file that gets each run's result as JSON",

@@ -6,9 +6,11 @@
 
 #include "base/file.hpp"
 #include "base/text.hpp"
+#include "flow/run_flow.hpp"
 #include "profile/profile.hpp"
 #include "project/run.hpp"
 #include "report/diff_report.hpp"
+#include "report/flow_report.hpp"
 #include "report/json.hpp"
 #include "report/profile_report.hpp"
 #include "store/store.hpp"
@@ -42,6 +44,19 @@ ScheduledRun summarise(const Profile& profile) {
           count_of(profile.table.read.rows, "row") + ", " + count_of(profile.columns.size(), "column")};
 }
 
+ScheduledRun summarise(const FlowReport& report) {
+  const auto count = [&](StepReport::Status status) {
+    return std::ranges::count(report.steps, status, &StepReport::status);
+  };
+  const auto error =
+      std::ranges::find_if(report.steps, [](const StepReport& step) { return step.error.has_value(); });
+  if (report.status == FlowReport::Status::kError)
+    return {RunStatus::kError, error == report.steps.end() ? "" : error->id + ": " + error->note};
+  return {status_of(report.status == FlowReport::Status::kDone),
+          fmt::format("steps: {} done, {} skipped, {} failed", count(StepReport::Status::kDone),
+                      count(StepReport::Status::kSkipped), count(StepReport::Status::kFailed))};
+}
+
 Profile run_profile(const TableSpec& table, OpenTables& tables, const Resources& resources) {
   const Source& source = tables.open(table);
   Profile profile = tables.variables().guard([&] { return profile_table(source, {}, resources); });
@@ -67,11 +82,16 @@ ScheduledRun Jobs::run(const Project& project, const ScheduleSpec& schedule) {
   const std::string& target = schedule.targets.front();
   if (schedule.job == Job::kDiff)
     return conclude(run_diff(project.diffs.at(target), tables, {}, resources_), false);
+  if (schedule.job == Job::kFlow) return conclude(run_flow(project, target, {.session = session_}, resources_));
   return conclude(run_profile(project.tables.at(target), tables, resources_), std::nullopt);
 }
 
 std::optional<std::int64_t> Jobs::last_done(const Project& project, const ScheduleSpec& schedule,
                                             std::int64_t now) {
+  if (schedule.job == Job::kFlow) {
+    const std::vector<FlowReport> runs = read_flow_runs(project.store_folder(), schedule.targets.front(), 1);
+    if (!runs.empty() && runs.back().status != FlowReport::Status::kError) return runs.back().at;
+  }
   if (schedule.job != Job::kCheck) return std::nullopt;
   std::vector<std::string> names;
   for (const ProjectCheck* const check : choose_checks(project, schedule.targets))
