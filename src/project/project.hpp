@@ -6,10 +6,13 @@
 #include <string>
 #include <vector>
 
+#include "alert/channel.hpp"
 #include "check/check.hpp"
 #include "diff/diff.hpp"
 #include "io/read_options.hpp"
+#include "project/flow_spec.hpp"
 #include "project/named.hpp"
+#include "project/schedule_spec.hpp"
 #include "score/definitions.hpp"
 #include "store/run_recorder.hpp"
 #include "transform/rule_set.hpp"
@@ -112,6 +115,11 @@ struct Project {
   Named<ProjectCheck> checks{"check"};
   Named<DiffSpec> diffs{"diff"};
   Named<Scorecard> scorecards{"scorecard"};
+  Named<FlowSpec> custom_steps{"step"};
+  Named<FlowSpec> flows{"flow"};
+  /// Their texts hold `${NAME}` as it was written.
+  Named<Channel> alerts{"alert channel"};
+  Named<ScheduleSpec> schedules{"schedule"};
   Retention retention;
 
   [[nodiscard]] std::filesystem::path store_folder() const;
