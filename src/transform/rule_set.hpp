@@ -82,8 +82,10 @@ inline constexpr const char* kFiredColumn = "rules_fired";
 /// Whether a value did not fit where it was put. A total that a missing value turned NULL is another matter.
 [[nodiscard]] inline bool is_misfit(const Loss& loss) { return loss.kind != Loss::Kind::kTurnedNull; }
 
-/// Throws a CodeError with every mistake that can be found without a table.
-void validate_rule_set(const RuleSet& set, const Library& library);
+/// Throws a CodeError with every mistake that can be found without a table. With a `resolver`, it also reads
+/// the lookups and other tables that the rules name.
+void validate_rule_set(const RuleSet& set, const Library& library, Resolver* resolver = nullptr,
+                       const Resources& resources = {});
 
 /// Runs the set on each row of `table` or, if that is null, once on the mapped constants. A value that does not
 /// fit its variable is among the report's losses.
