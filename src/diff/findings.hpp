@@ -2,6 +2,7 @@
 
 #include <cmath>
 #include <deque>
+#include <limits>
 #include <vector>
 
 #include "base/exact_sum.hpp"
@@ -28,8 +29,8 @@ class MovementSum {
  private:
   ExactSum sum_;
   std::uint64_t n_ = 0;
-  double min_ = INFINITY;
-  double max_ = -INFINITY;
+  double min_ = std::numeric_limits<double>::infinity();
+  double max_ = -min_;
 };
 
 struct ColumnTally {

@@ -51,7 +51,8 @@ struct Lane {
 
   /// Nothing if the table has no part left.
   std::optional<Item> read() {
-    if (!part && !(part = reader->next_part())) return std::nullopt;
+    if (!part) part = reader->next_part();
+    if (!part) return std::nullopt;
     const Batch* const batch = reader->next_batch();
     if (batch == nullptr) return Item{*std::exchange(part, std::nullopt)};
     auto rows = std::make_shared<PackedRows>();
@@ -219,7 +220,8 @@ class Walk {
       slice.end = *std::ranges::partition_point(
           rows, [&](std::size_t row) { return compare_keys(slice.rows->key(row), *limit) <= 0; });
       std::deque<Slice>& line = streams_[side].line;
-      if ((line.front().begin = slice.end) == line.front().end) line.pop_front();
+      line.front().begin = slice.end;
+      if (slice.end == line.front().end) line.pop_front();
     }
     return window;
   }
