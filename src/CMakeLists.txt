@@ -29,7 +29,7 @@ weir_room(alert PUBLIC weir_score PRIVATE CURL::libcurl nlohmann_json::nlohmann_
 weir_room(project PUBLIC weir_alert weir_diff weir_io weir_store weir_transform PRIVATE weir_profile nlohmann_json::nlohmann_json yaml-cpp::yaml-cpp)
 weir_room(publish PUBLIC weir_project PRIVATE nlohmann_json::nlohmann_json PkgConfig::xxhash)
 weir_room(sas PUBLIC weir_check weir_transform weir_io)
-weir_room(flow PUBLIC weir_project PRIVATE weir_report weir_sas nlohmann_json::nlohmann_json)
+weir_room(flow PUBLIC weir_project PRIVATE weir_publish weir_report weir_sas nlohmann_json::nlohmann_json)
 weir_room(schedule PUBLIC weir_project PRIVATE weir_flow weir_report)
 weir_room(cli PUBLIC weir_schedule weir_flow weir_publish weir_report weir_sas PRIVATE CLI11::CLI11 indicators::indicators)
 target_compile_definitions(weir_cli PRIVATE WEIR_VERSION="${PROJECT_VERSION}")

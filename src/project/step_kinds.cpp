@@ -23,6 +23,8 @@ void check_format(const Project& /*project*/, Text name) {
   if (!is_writable(format_named(name))) throw Error(fmt::format("weir cannot write the format `{}`", name));
 }
 
+void check_flag(const Project& /*project*/, Text text) { (void)parse_choice(text, {"true", "false"}); }
+
 void check_output(const Project& /*project*/, Text path) {
   const std::optional<Format> format = format_of_path(path);
   if (!format || !is_writable(*format) || has_compressed_extension(path) || path.contains("://"))
@@ -70,8 +72,7 @@ std::vector<StepKind> make_kinds() {
                 {"on_missing", kWord,
                  "What a row counts as when a rule in place gives NULL: unknown, fail or pass", false,
                  [](const Project&, Text text) { (void)parse_choice(text, {"unknown", "fail", "pass"}); }},
-                {"allow_empty", kWord, "Whether a check that judged no row passes", false,
-                 [](const Project&, Text text) { (void)parse_choice(text, {"true", "false"}); }},
+                {"allow_empty", kWord, "Whether a check that judged no row passes", false, check_flag},
                 {"allow", kText, "Failures that each check may have: 10, or 0.5%", false, check_allowance}},
        .needs = {{"checks", "expect", "fail_when"}},
        .outputs = {"passed", "failed"},
@@ -96,8 +97,11 @@ std::vector<StepKind> make_kinds() {
       {.name = "apply",
        .action = Action::kApply,
        .keys = {table,
-                {"ruleset", kWord, "A rule set of the project", kRequired,
-                 [](const Project& project, Text name) { (void)project.rulesets.at(name); }},
+                {"ruleset", kWord, "A rule set of the project, or a published version such as pricing@1.0",
+                 kRequired,
+                 [](const Project& project, Text name) {
+                   if (!name.contains('@')) (void)project.rulesets.at(name);
+                 }},
                 map,
                 constants},
        .makes_table = true},
@@ -126,7 +130,10 @@ std::vector<StepKind> make_kinds() {
        .makes_table = true},
       {.name = "write",
        .action = Action::kWrite,
-       .keys = {table, {"path", kText, "The file, whose extension chooses the format", kRequired, check_output}}},
+       .keys = {table,
+                {"path", kText, "The file, whose extension chooses the format", kRequired, check_output},
+                {"raw", kWord, "Whether to leave out the formula guard from failed or differing rows", false,
+                 check_flag}}},
       {.name = "notify",
        .action = Action::kNotify,
        .keys = {{"to", kWord, "A channel under `alerts`", kRequired,
