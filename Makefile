@@ -50,7 +50,7 @@ docs: build
 	build/weir functions --markdown >docs/functions.md
 	build/weir schema >schema/weir.schema.json
 
-# SCRIPT is race, jobs or limits, and takes arguments, such as: make bench ARGS='rules --rows 1000000'
+# SCRIPT is race, jobs, limits, scores or flows, and takes arguments, such as: make bench ARGS='rules --rows 1000000'
 SCRIPT ?= race
 bench: build
 	$(BENCH) python bench/$(SCRIPT).py --weir build/weir $(ARGS)
