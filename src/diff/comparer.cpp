@@ -146,7 +146,7 @@ void Comparer::compare(const KeyedRecord& old_row, const KeyedRecord& new_row, s
   group.columns.resize(cells_.size());
   for (std::size_t column = 0; column < cells_.size(); ++column) {
     Cell& cell = cells_[column];
-    ColumnTally& tally = group.columns[column];
+    ColumnDrift& tally = group.columns[column];
     const ColumnPair& pair = alignment_->compared[column];
     if (cell.verdict == Cell::Verdict::kChanged) {
       count_change(column, new_row, tally);
@@ -164,7 +164,7 @@ void Comparer::compare(const KeyedRecord& old_row, const KeyedRecord& new_row, s
   if (has_changed && alignment_->has_outputs) write_changes(new_row, out);
 }
 
-void Comparer::count_change(std::size_t column, const KeyedRecord& new_row, ColumnTally& tally) {
+void Comparer::count_change(std::size_t column, const KeyedRecord& new_row, ColumnDrift& tally) {
   const Cell& cell = cells_[column];
   ColumnExamples& examples = findings.examples[column];
   const auto change = [&] { return describe(column, new_row); };

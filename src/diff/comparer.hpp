@@ -56,7 +56,7 @@ class Comparer {
   GroupTally& find_group(Side side, const KeyedRecord& row);
   void load(Side side, const KeyedRecord& row);
   [[nodiscard]] Cell judge(std::size_t column);
-  void count_change(std::size_t column, const KeyedRecord& new_row, ColumnTally& tally);
+  void count_change(std::size_t column, const KeyedRecord& new_row, ColumnDrift& tally);
   [[nodiscard]] Change describe(std::size_t column, const KeyedRecord& new_row) const;
   [[nodiscard]] std::vector<NamedValue> describe_key(Side side, const KeyedRecord& row) const;
   void write_key(const KeyedRecord& new_row, RowBlock& out) const;

@@ -32,7 +32,7 @@ void add_examples(const ColumnExamples& found, ColumnDiff& column) {
 std::vector<ColumnDiff> column_results(const Alignment& alignment, const GroupTally& tally) {
   std::vector<ColumnDiff> columns;
   for (const ColumnPair& pair : alignment.compared)
-    columns.push_back((tally.columns.empty() ? ColumnTally{} : tally.columns[columns.size()]).result(pair));
+    columns.push_back((tally.columns.empty() ? ColumnDrift{} : tally.columns[columns.size()]).result(pair));
   return columns;
 }
 
@@ -51,7 +51,7 @@ Movement MovementSum::result(std::uint64_t zeros) const {
           zeros > 0 ? std::max(max_, 0.0) : max_};
 }
 
-void ColumnTally::merge(const ColumnTally& other) {
+void ColumnDrift::merge(const ColumnDrift& other) {
   changed += other.changed;
   became_missing += other.became_missing;
   were_missing += other.were_missing;
@@ -61,7 +61,7 @@ void ColumnTally::merge(const ColumnTally& other) {
   unmoved += other.unmoved;
 }
 
-ColumnDiff ColumnTally::result(const ColumnPair& pair) const {
+ColumnDiff ColumnDrift::result(const ColumnPair& pair) const {
   MovementSum drift = delta;
   drift.merge(slight);
   return {.name = pair.name,

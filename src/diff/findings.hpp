@@ -33,7 +33,7 @@ class MovementSum {
   double max_ = -min_;
 };
 
-struct ColumnTally {
+struct ColumnDrift {
   std::uint64_t changed = 0;
   std::uint64_t became_missing = 0;
   std::uint64_t were_missing = 0;
@@ -43,14 +43,14 @@ struct ColumnTally {
   MovementSum slight;
   std::uint64_t unmoved = 0;
 
-  void merge(const ColumnTally& other);
+  void merge(const ColumnDrift& other);
   [[nodiscard]] ColumnDiff result(const ColumnPair& pair) const;
 };
 
 struct GroupTally {
   RowCounts rows;
   /// Empty until a row differs.
-  std::vector<ColumnTally> columns;
+  std::vector<ColumnDrift> columns;
 
   void merge(const GroupTally& other);
 };

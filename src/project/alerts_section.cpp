@@ -27,7 +27,7 @@ Form address_form(std::function<void(Text)> take) {
 
 Keys channel_keys(const Project& project, Channel& channel) {
   constexpr double kMostSeconds = 300;
-  constexpr std::size_t kMostRetries = 5;
+  static constexpr std::size_t kMostRetries = 5;
   return {
       {"webhook", "The URL that takes Slack-compatible JSON, best as ${NAME}", with_variables(channel.url)},
       {"email", "The addresses to write to",
